@@ -1,0 +1,3 @@
+from judou.cli.main import main
+
+main()
