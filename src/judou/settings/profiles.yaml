@@ -1,0 +1,68 @@
+# A profile sets sizes and budgets over `common`. Every stage runs in every profile.
+common:
+  seed: 13
+  precision: auto
+  default_criterion: default
+  keep_overlap: false
+  noise: {rate: 0}
+  segmenter:
+    <<: &fit {warmup: 0.1, weight_decay: 0.01, clip: 1}
+    encoder: &chinese google-bert/bert-base-chinese@8f23c25b06e129b6c986331a13d8d025a92cf0ea
+    layers: null
+    frozen_layers: 0
+    window: 128
+    head_learning_rate: 1.0e-3
+    int8_tolerance: 0.2
+  predictor:
+    <<: *fit
+    encoder: *chinese
+    layers: null
+    window: 128
+    mask_count: 2
+    learning_rate: 2.0e-5
+  mrt:
+    <<: *fit
+    candidates: 10
+    search: nbest
+    alpha: 0.5
+    lambda: 0.1
+  punctuator:
+    <<: *fit
+    encoder: FacebookAI/xlm-roberta-base@e73636d4f797dec63c3081bb6ed5c7b0bb3f2089
+    layers: null
+    window: 128
+    head: linear
+    head_learning_rate: 1.0e-3
+    mark_biases: [0, 0.5, 1, 1.5]
+    int8_tolerance: 0.5
+
+quick:
+  segmenter: {layers: 3, epochs: 3, learning_rate: 1.5e-4, batch_tokens: 300, budget: 20000, evaluations: 3, dev_size: 3000}
+  predictor: {frozen_layers: 10, epochs: 1, batch_tokens: 500, budget: 5000, evaluations: 1, dev_size: 1500}
+  spans: {sentences: 32, max_length: 16}
+  mrt: {epochs: 2, learning_rate: 5.0e-6, batch_tokens: 150, evaluations: 2}
+  punctuator:
+    {layers: 8, frozen_layers: 4, epochs: 2, learning_rate: 2.0e-4, batch_tokens: 260, budget: 30000, evaluations: 2,
+     dev_size: 4000}
+
+cpu:
+  segmenter:
+    {layers: 8, epochs: 2, learning_rate: 8.0e-5, batch_tokens: 600, budget: 200000, evaluations: 4, dev_size: 20000}
+  predictor: {frozen_layers: 9, epochs: 1, batch_tokens: 1000, budget: 30000, evaluations: 1, dev_size: 6000}
+  spans: {sentences: 120, max_length: 20}
+  mrt: {epochs: 2, learning_rate: 3.0e-6, batch_tokens: 300, evaluations: 2}
+  punctuator:
+    {frozen_layers: 6, epochs: 2, learning_rate: 1.5e-4, batch_tokens: 520, budget: 290000, evaluations: 2,
+     dev_size: 15000}
+
+# 3,000 subwords stand for the segmentation paper's 64 sentences.
+paper:
+  segmenter:
+    {window: 256, epochs: 10, learning_rate: 2.0e-5, head_learning_rate: 2.0e-5, batch_tokens: 3000, budget: null,
+     evaluations: 10, dev_size: null}
+  predictor: {window: 256, frozen_layers: 0, epochs: 10, batch_tokens: 3000, budget: null, evaluations: 10, dev_size: null}
+  spans: {sentences: null, max_length: 256}
+  mrt: {search: sample, epochs: 5, learning_rate: 2.0e-5, batch_tokens: 3000, evaluations: 5}
+  punctuator:
+    {window: 192, frozen_layers: 0, epochs: 15, learning_rate: 5.0e-5, head_learning_rate: 5.0e-5, batch_tokens: 6000,
+     mark_biases: [0], budget: null, evaluations: 15, dev_size: null}

@@ -1,0 +1,68 @@
+"""From a profile, `judou.yaml` and `--set` to complete settings."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from difflib import get_close_matches
+from functools import reduce
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import BaseModel, ValidationError
+
+from judou.errors import JudouError
+from judou.settings.schema import Settings
+
+
+def resolve_settings(stored: Mapping[str, Any], profile: str | None = None, assignments: Sequence[str] = ()) -> Settings:
+    """Later sources win: the profile's values, the stored ones, then each `key=value`."""
+    chosen = flatten(stored) | ({"profile": profile} if profile else {}) | dict(map(_assignment, assignments))
+    profiles = yaml.safe_load(Path(__file__).with_name("profiles.yaml").read_bytes())
+    common = profiles.pop("common")
+    name = str(chosen.setdefault("profile", "quick"))
+    if name not in profiles:
+        raise JudouError(f"There is no profile {name!r}. Choose from: {', '.join(profiles)}.")
+    known = dict(meanings())
+    for key in chosen.keys() - known.keys():
+        nearest = get_close_matches(key, known, n=1, cutoff=0)[0]
+        raise JudouError(f"Unknown setting {key!r}. Did you mean {nearest!r}? `judou settings` lists them all.")
+    try:
+        return Settings.model_validate(_nested(flatten(common) | flatten(profiles[name]) | chosen))
+    except ValidationError as error:
+        first = error.errors()[0]
+        key = ".".join(map(str, first["loc"]))
+        raise JudouError(f"The setting {key} cannot be {first['input']!r}: {first['msg']}.") from error
+
+
+def meanings(model: type[BaseModel] = Settings, prefix: str = "") -> Iterator[tuple[str, str]]:
+    """Each dotted key and its description."""
+    for name, field in model.model_fields.items():
+        key = prefix + (field.alias or name)
+        if isinstance(field.annotation, type) and issubclass(field.annotation, BaseModel):
+            yield from meanings(field.annotation, f"{key}.")
+        else:
+            yield key, field.description or ""
+
+
+def flatten(nested: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    flat = {}
+    for key, value in nested.items():
+        flat |= flatten(value, f"{prefix}{key}.") if isinstance(value, Mapping) else {f"{prefix}{key}": value}
+    return flat
+
+
+def _nested(flat: Mapping[str, Any]) -> dict[str, Any]:
+    nested: dict[str, Any] = {}
+    for key, value in flat.items():
+        *sections, name = key.split(".")
+        reduce(lambda parent, section: parent.setdefault(section, {}), sections, nested)[name] = value
+    return nested
+
+
+def _assignment(text: str) -> tuple[str, Any]:
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise JudouError(f"--set takes key=value, as in --set noise.rate=0.1; got {text!r}.")
+    try:
+        return key.strip(), yaml.safe_load(value)
+    except yaml.YAMLError:
+        return key.strip(), value

@@ -1,0 +1,79 @@
+"""Every setting, its type and its meaning. The values are in `profiles.yaml`."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Task = Literal["segment", "punctuate"]
+TASKS: tuple[Task, ...] = ("segment", "punctuate")
+Head = Literal["linear", "crf", "bilstm", "bilstm-crf"]
+Precision = Literal["auto", "fp32", "bf16"]
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, serialize_by_alias=True, coerce_numbers_to_str=True)
+
+
+class Fit(Strict):
+    epochs: int = Field(ge=1, description="Passes over the training text.")
+    learning_rate: float = Field(gt=0, description="AdamW's peak learning rate.")
+    batch_tokens: int = Field(ge=1, description="Subwords in a batch, padding included.")
+    warmup: float = Field(ge=0, lt=1, description="Share of the steps in which the rate rises; it then falls to 0.")
+    weight_decay: float = Field(ge=0, description="AdamW's weight decay, on matrices only.")
+    clip: float = Field(gt=0, description="Largest gradient norm.")
+    evaluations: int = Field(ge=1, description="How many times dev is scored. The best checkpoint is kept.")
+
+
+class EncoderFit(Fit):
+    encoder: str = Field(min_length=1, description="A Hugging Face name, `name@revision`, or a local folder.")
+    layers: int | None = Field(ge=1, description="Keep only this many of the lowest layers; null keeps all.")
+    frozen_layers: int = Field(ge=0, description="Lowest layers that are not trained. Above 0, nor are the embeddings.")
+    window: int = Field(ge=16, description="Subwords that the model reads at once.")
+    budget: int | None = Field(ge=1, description="Most characters or syllables in an epoch; null takes all.")
+    dev_size: int | None = Field(ge=1, description="Most characters or syllables of each dev set scored in training.")
+
+
+class TaggerFit(EncoderFit):
+    head_learning_rate: float = Field(gt=0, description="Peak learning rate of the layers above the encoder.")
+    int8_tolerance: float | None = Field(
+        ge=0, description="Export int8 weights if they lose at most this much dev F1; null always exports fp32."
+    )
+
+
+class PunctuatorFit(TaggerFit):
+    head: Head = Field(description="linear, crf, bilstm or bilstm-crf.")
+    mark_biases: list[float] = Field(min_length=1, description="Amounts to take off O's score. Dev picks one.")
+
+
+class PredictorFit(EncoderFit):
+    mask_count: int = Field(ge=1, description="Most characters masked at once.")
+
+
+class Noise(Strict):
+    rate: float = Field(ge=0, le=1, description="Share of training sentences that get random tags.")
+
+
+class Spans(Strict):
+    sentences: int | None = Field(ge=1, description="Sentences scored for minimum risk training; null takes all.")
+    max_length: int = Field(ge=2, description="Their greatest length in characters. Cost grows with its square.")
+
+
+class MrtFit(Fit):
+    candidates: int = Field(ge=2, description="Segmentations weighed for each sentence.")
+    search: Literal["nbest", "sample"] = Field(description="How the CRF yields them: nbest or sample.")
+    alpha: float = Field(gt=0, description="α, the sharpness of the candidates' distribution.")
+    lambda_: float = Field(alias="lambda", ge=0, description="λ, the weight of the regulariser.")
+
+
+class Settings(Strict):
+    profile: str = Field(description="quick, cpu or paper: the values of all that is not set.")
+    seed: int = Field(ge=0, lt=2**31, description="Seeds the noise, the samples and the training.")
+    precision: Precision = Field(description="fp32, bf16, or auto for bf16 where the GPU or CPU has it.")
+    default_criterion: str = Field(description="The segmentation criterion that `cut` follows.")
+    keep_overlap: bool = Field(description="Keep training text that also stands in a dev or test set.")
+    noise: Noise
+    segmenter: TaggerFit
+    predictor: PredictorFit
+    spans: Spans
+    mrt: MrtFit
+    punctuator: PunctuatorFit
