@@ -1,0 +1,132 @@
+"""Brings a corpus into a workspace, whole or not at all."""
+
+import re
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Literal
+
+from judou.corpus.corpora import Corpus, find_corpora
+from judou.corpus.formats import Format, read_file
+from judou.corpus.manifest import MANIFEST, CorpusFile, Holdout, Manifest
+from judou.corpus.sentences import Split
+from judou.corpus.setting_up import ensure_data
+from judou.corpus.splits import holdout_share
+from judou.corpus.suites import Suites
+from judou.corpus.validation import check_file, raise_errors
+from judou.corpus.versions import record_version
+from judou.errors import JudouError
+from judou.settings.schema import TASKS, Task
+from judou.workspace import Workspace
+
+_NAME = re.compile(r"\w[\w.-]{0,63}")
+
+
+@dataclass(frozen=True)
+class Addition:
+    name: str
+    task: Task
+    paths: Mapping[Split, Path]
+    manifest: Manifest = field(default_factory=lambda: Manifest(files=[]))  # all but the files and the holdout
+    format: Format | None = None
+    encoding: str = "utf-8"
+    if_present: Literal["refuse", "append", "replace"] = "refuse"
+
+
+def add_corpus(workspace: Workspace, addition: Addition) -> tuple[Corpus, list[str]]:
+    """Returns the corpus, and what the user should be told: warnings, and what else changed."""
+    if not _NAME.fullmatch(addition.name):
+        raise JudouError(f"{addition.name!r} cannot name a corpus. Use up to 64 letters, digits, `_`, `-` and `.`.")
+    target = workspace.data / addition.task / addition.name
+    with _changing_data(workspace), TemporaryDirectory(dir=workspace.state) as scratch:
+        before = find_corpora(workspace.data, addition.task)
+        if target.exists() and addition.if_present == "refuse":
+            raise JudouError(f"The corpus {addition.name} exists. Add to it with --append, or use --replace.")
+        draft = Path(scratch, "new")
+        if target.exists() and addition.if_present == "append":
+            manifest = Manifest.read(shutil.copytree(target, draft))
+        else:
+            manifest = addition.manifest.model_copy(deep=True)
+            draft.mkdir()
+        notes = _take_files(addition, manifest, draft)
+        target.parent.mkdir(exist_ok=True)
+        if target.exists():
+            target.rename(Path(scratch, "old"))
+        draft.rename(target)
+        corpus = Corpus(addition.task, target, manifest)
+        if manifest.trains and not manifest.starter:
+            notes += _retire_starter(workspace, corpus, before)
+    return corpus, notes
+
+
+def remove_corpus(workspace: Workspace, name: str, task: Task | None = None) -> None:
+    with _changing_data(workspace):
+        tasks = [task] if task else TASKS
+        folders = [path for each in tasks for path in (workspace.data / each).glob("*") if path.name == name]
+        if not folders:
+            raise JudouError(f"There is no corpus {name!r}. `judou data list` shows those there are.")
+        if len(folders) > 1:
+            raise JudouError(f"Both tasks have a corpus {name!r}. Choose with --task.")
+        shutil.rmtree(folders[0])
+
+
+@contextmanager
+def _changing_data(workspace: Workspace) -> Iterator[None]:
+    """Version the data before the change too, so that edits made by hand stay recoverable."""
+    with workspace.locked("data"):
+        workspace.settings()
+        ensure_data(workspace)
+        record_version(workspace.root)
+        yield
+        record_version(workspace.root)
+
+
+def _take_files(addition: Addition, manifest: Manifest, draft: Path) -> list[str]:
+    suites, findings = Suites(), []
+    for split, path in addition.paths.items():
+        file_format, sentences = read_file(path, addition.task, addition.format, addition.encoding)
+        if file_format == "words" and split == "raw":
+            file_format = "text"
+        findings += check_file(suites, str(path), sentences, addition.task, labelled=split != "raw")
+        if split == "train" and not manifest.trains:
+            given = {*addition.paths, *(file.split for file in manifest.files)}
+            shares = {held: holdout_share(len(sentences)) for held in ("dev", "test") if held not in given}
+            manifest.holdout = Holdout(**shares)
+        name = _free_name(draft, path.name)
+        shutil.copyfile(path, draft / name)
+        manifest.files.append(CorpusFile(name=name, split=split, format=file_format, encoding=addition.encoding))
+    raise_errors(findings)
+    manifest.write(draft)
+    return [f"Warning: {finding.message}" for finding in findings]
+
+
+def _free_name(folder: Path, name: str) -> str:
+    name = re.sub(r"^\.|\\", "_", name)
+    names = (f"{number}-{name}" if number > 1 else name for number in count(1))
+    return next(free for free in names if free != MANIFEST and not (folder / free).exists())
+
+
+def _retire_starter(workspace: Workspace, corpus: Corpus, before: list[Corpus]) -> list[str]:
+    notes = []
+    criteria = {each.manifest.criterion for each in find_corpora(workspace.data, corpus.task) if _is_real(each)}
+    if corpus.task == "segment" and workspace.settings().default_criterion not in criteria:
+        workspace.store_setting("default_criterion", corpus.manifest.criterion)
+        notes.append(f"The default criterion is now {corpus.manifest.criterion}.")
+    if any(map(_is_real, before)):
+        return notes
+    if starters := [each.folder for each in before if each.manifest.starter and each.name != corpus.name]:
+        for folder in starters:
+            shutil.rmtree(folder)
+        notes.append(f"{corpus.name} replaces the starter data of the task {corpus.task}.")
+    if workspace.settings().profile == "quick":
+        workspace.store_setting("profile", "cpu")
+        notes.append("The profile moves from quick to cpu.")
+    return notes
+
+
+def _is_real(corpus: Corpus) -> bool:
+    return corpus.manifest.trains and not corpus.manifest.starter

@@ -1,0 +1,81 @@
+"""What is checked in each sentence of a file, and how much of it a file may have."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import regex
+
+from judou.corpus.sentences import Sentence
+from judou.settings.schema import Task
+from judou.text.marks import LABELS
+
+_LETTER = regex.compile(r"\p{L}")
+_HAN = regex.compile(r"\p{Han}")
+_VISIBLE = regex.compile(r"[^\p{C}\s]")
+_VIETNAMESE = regex.compile(r"[ăđĩũơư\u1ea0-\u1ef9\u0306\u0309\u031b\u0323]", regex.IGNORECASE)
+_TAGGED = regex.compile(r"\p{Han}[/_][A-Za-z]{1,5}\b")
+_TAG_COLUMN = regex.compile(r"\S[\s,;][BMESIbmesi](-\w+)?")
+_UNSEGMENTED = regex.compile(r"\p{Han}{12}|\p{Han}{2}[，。！？；,/|]\p{Han}|\p{Han}{4}[。！？]")
+
+LONG_SENTENCE = 1000
+
+
+@dataclass(frozen=True)
+class Check:
+    """Any fault is a warning. Faults in more than `tolerated` of a file's sentences are an error."""
+
+    name: str
+    problem: str
+    is_faulty: Callable[[Sentence], object] | None  # None where the caller works the column out
+    tolerated: float = 1
+
+
+def _not_chinese(sentence: Sentence) -> bool:
+    text = "".join(sentence.words)
+    return not _HAN.search(text) and len(_LETTER.findall(text)) >= 2
+
+
+def _not_vietnamese(sentence: Sentence) -> bool:
+    text = "".join(sentence.words)
+    return not _VIETNAMESE.search(text) and bool(_HAN.search(text) or len(_LETTER.findall(text)) >= 12)
+
+
+def _carries_tags(sentence: Sentence) -> bool:
+    text = " ".join(sentence.words)
+    return len(_TAGGED.findall(text)) * 3 > len(sentence.words) or bool(_TAG_COLUMN.fullmatch(text))
+
+
+DUPLICATE = Check("duplicate", "the sentence repeats an earlier one", None)
+_SHAPE = (
+    Check("empty", "the sentence has no visible text", lambda s: not any(map(_VISIBLE.search, s.words)), 0.5),
+    Check("overlong", f"the sentence is longer than {LONG_SENTENCE:,}", lambda s: s.size > LONG_SENTENCE),
+    DUPLICATE,
+)
+_LANGUAGE = {
+    "segment": Check("language", "the text is not Chinese; check --task and --encoding", _not_chinese, 0.5),
+    "punctuate": Check("language", "the text is not Vietnamese; check --task and --encoding", _not_vietnamese, 0.5),
+}
+_LABELS = {
+    "segment": (
+        Check("labels", "the words carry tags; give bare words, separated by spaces", _carries_tags, 0.3),
+        Check(
+            "unsegmented",
+            "the words are not separated by spaces; give unlabelled text as --raw",
+            lambda s: any(len(word) > 3 and _UNSEGMENTED.search(word) for word in s.words),
+            0.3,
+        ),
+    ),
+    "punctuate": (
+        Check(
+            "labels",
+            f"the label is not one of {', '.join(LABELS)}",
+            lambda s: not set(s.labels) <= set(LABELS),
+            tolerated=0,
+        ),
+        Check("unpunctuated", "the text has no mark to learn from", lambda s: set(s.labels) == {"O"}, 0.9),
+    ),
+}
+
+
+def checks_for(task: Task, labelled: bool) -> list[Check]:
+    return [*(_LABELS[task] if labelled else ()), _LANGUAGE[task], *_SHAPE]

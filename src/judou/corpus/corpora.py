@@ -1,0 +1,60 @@
+"""The corpora that lie in a `data/` folder."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from judou.corpus.formats import read_file
+from judou.corpus.manifest import MANIFEST, CorpusFile, Manifest
+from judou.corpus.sentences import Sentence, Split, TextSet
+from judou.corpus.splits import assign_splits
+from judou.settings.schema import Task
+
+
+@dataclass(frozen=True)
+class Corpus:
+    task: Task
+    folder: Path
+    manifest: Manifest
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    def shown(self, file_name: str) -> str:
+        """A file's path as the user knows it, whichever copy is being read."""
+        return f"data/{self.task}/{self.name}/{file_name}"
+
+    @cached_property
+    def files(self) -> list[tuple[CorpusFile, list[Sentence]]]:
+        return [
+            (file, read_file(self.folder / file.name, self.task, file.format, file.encoding, self.shown(file.name))[1])
+            for file in self.manifest.files
+        ]
+
+    def unlisted_files(self) -> list[str]:
+        listed = {MANIFEST, *(file.name for file in self.manifest.files)}
+        return [self.shown(path.name) for path in sorted(self.folder.glob("[!.]*")) if path.name not in listed]
+
+    def sets(self) -> list[TextSet]:
+        by_split: dict[Split, list[Sentence]] = defaultdict(list)
+        for file, parsed in self.files:
+            sentences = [sentence for sentence in parsed if sentence.words]
+            if file.split != "train":
+                by_split[file.split] += sentences
+                continue
+            for split, sentence in assign_splits(sentences, self.manifest.holdout):
+                by_split[split].append(sentence)
+        criterion = self.manifest.criterion if self.task == "segment" else ""
+        order: tuple[Split, ...] = ("train", "dev", "test", "raw")
+        return [
+            TextSet(self.name, split, criterion, self.manifest.starter, self.manifest.trains, by_split[split])
+            for split in order
+            if by_split[split]
+        ]
+
+
+def find_corpora(data: Path, task: Task) -> list[Corpus]:
+    folders = sorted(path for path in (data / task).glob("[!.]*") if path.is_dir())
+    return [Corpus(task, folder, Manifest.read(folder)) for folder in folders]

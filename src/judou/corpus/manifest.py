@@ -1,0 +1,61 @@
+"""`corpus.yaml`: what a corpus's files are, and how to read them."""
+
+from pathlib import Path
+from typing import Annotated
+
+import yaml
+from pydantic import Field, ValidationError
+
+from judou.corpus.formats import Format
+from judou.corpus.sentences import Split
+from judou.errors import JudouError
+from judou.settings.files import read_yaml
+from judou.settings.schema import Strict
+
+MANIFEST = "corpus.yaml"
+MANIFEST_FORMAT = 1
+
+Share = Annotated[float, Field(ge=0, lt=0.5)]
+
+
+class CorpusFile(Strict):
+    name: str = Field(pattern=r"^[^/\\]+$")
+    split: Split
+    format: Format
+    encoding: str = "utf-8"
+
+
+class Holdout(Strict):
+    """Shares of the train files that go to dev and test, by hash."""
+
+    dev: Share = 0
+    test: Share = 0
+
+
+class Manifest(Strict):
+    files: list[CorpusFile]
+    holdout: Holdout = Holdout()
+    criterion: str = Field("default", min_length=1)
+    source: str = ""
+    terms: str = ""
+    starter: bool = False
+    dev_from_train: bool = False  # the publishers drew dev from train, so their overlap is no error
+
+    @property
+    def trains(self) -> bool:
+        return any(file.split == "train" for file in self.files)
+
+    @classmethod
+    def read(cls, folder: Path) -> "Manifest":
+        path = folder / MANIFEST
+        if not path.is_file():
+            raise JudouError(f"{folder} has no {MANIFEST}. Move its files out, and add them with `judou data add`.")
+        try:
+            return cls.model_validate(read_yaml(path, MANIFEST_FORMAT))
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise JudouError(f"{path}: {'.'.join(map(str, first['loc']))}: {first['msg']}.") from error
+
+    def write(self, folder: Path) -> None:
+        content = {"format_version": MANIFEST_FORMAT} | self.model_dump()
+        (folder / MANIFEST).write_bytes(yaml.safe_dump(content, sort_keys=False, allow_unicode=True).encode())

@@ -1,0 +1,76 @@
+"""Parsed text, and the form in which stages hand it on."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+Split = Literal["train", "dev", "test", "raw"]
+
+
+class Sentence(NamedTuple):
+    words: list[str]  # Chinese words, or Vietnamese syllables
+    labels: list[str]  # the mark after each syllable; empty for Chinese
+    file: str
+    line: int
+
+    @property
+    def size(self) -> int:
+        """Syllables for Vietnamese, characters for Chinese."""
+        return len(self.labels) or sum(map(len, self.words))
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}, line {self.line}"
+
+
+@dataclass(frozen=True)
+class TextSet:
+    """One split of one corpus."""
+
+    corpus: str
+    split: Split
+    criterion: str = ""
+    starter: bool = False
+    in_domain: bool = True  # its corpus is trained on
+    sentences: list[Sentence] = field(default_factory=list, repr=False)
+
+    @property
+    def name(self) -> str:
+        return f"{self.corpus}/{self.split}"
+
+    @property
+    def size(self) -> int:
+        return sum(sentence.size for sentence in self.sentences)
+
+    @property
+    def decides(self) -> bool:
+        """Whether checkpoints and champions are chosen by it."""
+        return self.split == "dev" and self.in_domain
+
+    def having(self, sentences: Iterable[Sentence]) -> "TextSet":
+        return replace(self, sentences=list(sentences))
+
+    def head(self, size: int | None) -> "TextSet":
+        """The first sentences, until they reach `size`."""
+        taken = 0
+        for count, sentence in enumerate(self.sentences):
+            if size is not None and taken >= size:
+                return self.having(self.sentences[:count])
+            taken += sentence.size
+        return self
+
+
+def save_sets(sets: Iterable[TextSet], folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for text in sets:
+        (folder / f"{text.corpus}.{text.split}.json").write_text(json.dumps(vars(text), ensure_ascii=False), "utf-8")
+
+
+def load_sets(folder: Path, *splits: Split) -> list[TextSet]:
+    sets = []
+    for path in sorted(path for split in splits for path in folder.glob(f"*.{split}.json")):
+        text = TextSet(**json.loads(path.read_bytes()))
+        sets.append(text.having(Sentence(*fields) for fields in text.sentences))
+    return sets

@@ -1,0 +1,50 @@
+"""Makes a workspace, and keeps its `data/` and `data.dvc` in step."""
+
+import shutil
+from pathlib import Path
+
+from judou.corpus.versions import hash_of, record_version, recorded_version, start_versioning
+from judou.errors import JudouError
+from judou.workspace import SETTINGS_FORMAT, Workspace
+
+STARTER = Path(__file__).with_name("starter")
+STARTER_NOTICE = "The starter data is model-written and model-labelled: its scores show only that the pipeline works."
+
+_NEW_SETTINGS = f"""\
+# A profile, and what differs from it. `judou settings` lists every setting.
+format_version: {SETTINGS_FORMAT}
+profile: quick
+default_criterion: starter
+"""
+
+
+def init_workspace(root: Path) -> Workspace:
+    """Create what is missing, and overwrite nothing."""
+    workspace = Workspace(root.resolve())
+    if not workspace.settings_file.exists():
+        if workspace.data.exists():
+            raise JudouError(f"{workspace.data} exists, and judou needs that name. Move it, or choose another folder.")
+        root.mkdir(parents=True, exist_ok=True)
+        workspace.settings_file.write_text(_NEW_SETTINGS, "utf-8")
+    version_data(workspace)
+    return workspace
+
+
+def version_data(workspace: Workspace) -> str:
+    """Record `data/` with any edits made by hand, and return its hash."""
+    with workspace.locked("data"):
+        ensure_data(workspace)
+        return record_version(workspace.root)
+
+
+def ensure_data(workspace: Workspace) -> None:
+    """A clone has `data.dvc` and no `data/`. Only the starter data can be rebuilt without a remote."""
+    start_versioning(workspace.root)
+    if workspace.data.exists():
+        return
+    if recorded_version(workspace.root) not in ("", hash_of(STARTER)):
+        raise JudouError(
+            f"{workspace.data} is missing. Get it with `dvc checkout` or `dvc pull`, "
+            "or delete data.dvc to start again from the starter data."
+        )
+    shutil.copytree(STARTER, workspace.data, copy_function=shutil.copyfile)

@@ -1,0 +1,94 @@
+"""Validates a task's corpora, and takes held-out text out of the training sets."""
+
+from dataclasses import dataclass, replace
+
+from judou.corpus.checks import DUPLICATE, Check, checks_for
+from judou.corpus.corpora import Corpus
+from judou.corpus.overlap import all_fingerprints, find_overlap, fingerprints
+from judou.corpus.sentences import Sentence, TextSet
+from judou.corpus.suites import Finding, Suites
+from judou.errors import JudouError
+from judou.settings.schema import Task
+
+_OVERLAP = Check("overlap", "the text also stands in training data", None, tolerated=0.4999)
+_DEV_IN_TEST = Check("dev_in_test", "the text also stands in a dev set that chooses the model", None)
+
+
+@dataclass(frozen=True)
+class Validated:
+    sets: list[TextSet]
+    warnings: list[Finding]
+    overlapping: dict[str, int]  # sentences of each train or raw set that are also held out
+
+
+def validate(corpora: list[Corpus], keep_overlap: bool) -> Validated:
+    suites = Suites()
+    findings = []
+    for corpus in corpora:
+        for file, sentences in corpus.files:
+            findings += check_file(suites, corpus.shown(file.name), sentences, corpus.task, file.split != "raw")
+        for path in corpus.unlisted_files():
+            findings.append(Finding("warning", "unlisted", f"{path} is not used: corpus.yaml does not list it."))
+    raise_errors(findings)
+
+    sets = [text for corpus in corpora for text in corpus.sets()]
+    held_out = [text for text in sets if text.split in ("dev", "test")]
+    held_out_text = all_fingerprints(held_out)
+    deciding_text = all_fingerprints(text for text in sets if text.decides)
+    trained_text: set[int] = set()
+    kept, overlapping = list(held_out), {}
+    for text in sets:
+        if text.split in ("train", "raw"):
+            indices, shared = find_overlap(text, held_out_text)
+            overlapping[text.name] = len(indices)
+            trained_text |= shared if text.split == "train" else set()
+            kept.append(text.having(s for i, s in enumerate(text.sentences) if keep_overlap or i not in indices))
+
+    drawn_from_train = {f"{corpus.name}/dev" for corpus in corpora if corpus.manifest.dev_from_train}
+    for text in held_out:
+        check = replace(_OVERLAP, tolerated=1) if text.name in drawn_from_train else _OVERLAP
+        faults = {check: _touched(text, trained_text)}
+        if text.split == "test":
+            faults[_DEV_IN_TEST] = _touched(text, deciding_text)
+        findings += suites.run(text.name, text.sentences, faults)
+    raise_errors(findings + _missing_sets(corpora, kept))
+    return Validated([text for text in kept if text.sentences], findings, overlapping)
+
+
+def check_file(suites: Suites, name: str, sentences: list[Sentence], task: Task, labelled: bool) -> list[Finding]:
+    faults = {
+        check: [bool(check.is_faulty(sentence)) for sentence in sentences]
+        for check in checks_for(task, labelled)
+        if check.is_faulty
+    }
+    return suites.run(name, sentences, faults | {DUPLICATE: _repeats(sentences)})
+
+
+def raise_errors(findings: list[Finding]) -> None:
+    if errors := [finding.message for finding in findings if finding.severity == "error"]:
+        raise JudouError("The data is not valid:\n" + "\n".join(f"  {message}" for message in errors))
+
+
+def _touched(text: TextSet, others: set[int]) -> list[bool]:
+    indices, _ = find_overlap(text, others)
+    return [index in indices for index in range(len(text.sentences))]
+
+
+def _repeats(sentences: list[Sentence]) -> list[bool]:
+    """Sentences too short to count as overlap do not count here either."""
+    first_seen: dict[str, int] = {}
+    return [
+        first_seen.setdefault("".join(sentence.words), index) != index and any(fingerprints([sentence]))
+        for index, sentence in enumerate(sentences)
+    ]
+
+
+def _missing_sets(corpora: list[Corpus], sets: list[TextSet]) -> list[Finding]:
+    filled = [text for text in sets if text.sentences]
+    needed = {"train": any(text.split == "train" for text in filled), "dev": any(text.decides for text in filled)}
+    names = ", ".join(corpus.name for corpus in corpora)
+    return [
+        Finding("error", "missing", f"No {split} text is left in {names}. Add more text, or a --{split} file.")
+        for split, present in needed.items()
+        if not present
+    ]
