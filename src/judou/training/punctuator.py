@@ -1,0 +1,117 @@
+"""Trains the punctuator on windows that start anywhere in the running text."""
+
+import unicodedata
+from bisect import bisect_right
+from dataclasses import dataclass, replace
+from itertools import accumulate
+from random import Random
+
+import numpy as np
+import regex
+import torch
+from numpy.typing import NDArray
+
+from judou.corpus.sentences import TextSet
+from judou.evaluation.scoring import mean_f1
+from judou.runtime.punctuator import Punctuator
+from judou.runtime.spec import Ids, Unit
+from judou.runtime.units import word_reader
+from judou.settings.schema import PunctuatorFit
+from judou.text.marks import LABELS, read_words
+from judou.training.batches import batches_by_length, within_budget
+from judou.training.checkpoints import Standing
+from judou.training.encoders import Pretrained, freeze_lowest, load_pretrained, replace_embeddings
+from judou.training.loop import Harness, train
+from judou.training.tagger import Tagger
+
+# On decomposed text: any letter or accent that lower-case Vietnamese lacks.
+_FOREIGN = regex.compile(r"[[\p{L}\p{M}]--[a-zđ\u0300-\u0303\u0306\u0309\u031b\u0323]]", regex.V1)
+
+
+@dataclass(frozen=True)
+class Stream:
+    """A corpus as one unbroken text."""
+
+    units: list[Unit]
+    tags: list[int]
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    stream: Stream
+    words: slice
+    subwords: int
+
+
+def train_punctuator(
+    text: list[TextSet], dev: list[TextSet], fit: PunctuatorFit, harness: Harness
+) -> tuple[Tagger, Standing]:
+    torch.manual_seed(harness.seed)
+    random = Random(harness.seed)
+    pretrained = load_pretrained(fit, "punctuate")
+    spec = pretrained.spec
+    streams = [_stream(each, pretrained) for each in text]
+    rows = _drop_foreign_rows(pretrained, {token for stream in streams for unit in set(stream.units) for token in unit})
+    freeze_lowest(pretrained.model, fit.frozen_layers)
+    tagger = Tagger(pretrained.model, rows, pretrained.tokenizer, spec, fit.head)
+
+    batches = []
+    for _ in range(fit.epochs):
+        corpora = [excerpts_of(stream, spec.window, random) for stream in streams]
+        epoch = within_budget(corpora, lambda excerpt: excerpt.words.stop - excerpt.words.start, fit.budget, random)
+        batches += batches_by_length(epoch, lambda excerpt: excerpt.subwords, fit.batch_tokens, random)
+
+    def loss_of(batch: list[Excerpt]) -> torch.Tensor:
+        frames = [spec.frame(excerpt.stream.units[excerpt.words]) for excerpt in batch]
+        return tagger.nll(frames, [excerpt.stream.tags[excerpt.words] for excerpt in batch])
+
+    return tagger, train(tagger, batches, loss_of, lambda: _choose_bias(tagger, dev, fit.mark_biases), fit, harness)
+
+
+def excerpts_of(stream: Stream, window: int, random: Random) -> list[Excerpt]:
+    """Tile the stream. The first excerpt has a random length, so each epoch cuts elsewhere."""
+    offsets = [0, *accumulate(map(len, stream.units))]
+    excerpts, start, room = [], 0, random.randint(1, window)
+    while start < len(stream.units):
+        stop = max(start + 1, bisect_right(offsets, offsets[start] + room) - 1)
+        excerpts.append(Excerpt(stream, slice(start, stop), offsets[stop] - offsets[start]))
+        start, room = stop, window
+    return excerpts
+
+
+def _stream(text: TextSet, pretrained: Pretrained) -> Stream:
+    unit = word_reader(pretrained.tokenizer, pretrained.spec.unknown_id)
+    stream = Stream([], [])
+    for sentence in text.sentences:
+        for word, label in zip(read_words(sentence.words), sentence.labels, strict=True):
+            stream.units.append(unit(word.core))
+            stream.tags.append(LABELS.index(label))
+    return stream
+
+
+def _drop_foreign_rows(pretrained: Pretrained, seen: set[int]) -> torch.Tensor:
+    """Most of a multilingual table is other scripts and capitals. Their ids come to mean the unknown token."""
+    spec, embeddings = pretrained.spec, pretrained.model.get_input_embeddings()
+    count = embeddings.num_embeddings
+    # Rows up to the padding keep their places, since RoBERTa derives positions from the padding id.
+    needed = {*seen, spec.start_id, spec.end_id, spec.unknown_id, *range((embeddings.padding_idx or 0) + 1)}
+    texts = pretrained.tokenizer.decode_batch([[token] for token in range(count)])
+    kept = [i for i, text in enumerate(texts) if i in needed or not _FOREIGN.search(unicodedata.normalize("NFD", text))]
+    replace_embeddings(pretrained.model, embeddings.weight.detach()[kept])
+    rows = torch.full((count,), kept.index(spec.unknown_id))
+    rows[kept] = torch.arange(len(kept))
+    return rows
+
+
+def _choose_bias(tagger: Tagger, dev: list[TextSet], biases: list[float]) -> float:
+    """Set the bias that dev likes best, and return its F1. The network reads each window once."""
+    answers: dict[bytes, NDArray[np.float32]] = {}
+
+    def network(ids: Ids, positions: Ids) -> NDArray[np.float32]:
+        if (key := ids.tobytes() + positions.tobytes()) not in answers:
+            answers[key] = tagger.network(ids, positions)
+        return answers[key]
+
+    scores = [mean_f1(Punctuator(replace(tagger.spec, mark_bias=b), tagger.tokenizer, network), dev) for b in biases]
+    tagger.mark_bias.fill_(biases[scores.index(max(scores))])
+    return max(scores)

@@ -1,0 +1,43 @@
+"""The sentences of minimum risk training, each with the predictor's error on all its spans."""
+
+import json
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from judou.corpus.sentences import TextSet
+from judou.training.masks import SpanErrors
+from judou.training.pieces import Piece, length_of, pieces_of
+
+_TEXTS = "texts.json"
+_ERRORS = "errors.npy"
+
+
+class Scored(NamedTuple):
+    text: str
+    criterion: str
+    errors: SpanErrors
+
+
+def choose_pieces(train: list[TextSet], count: int | None, max_length: int, random: Random) -> list[Piece]:
+    """Whole short sentences first, then pieces of long ones. Lone words go last: they leave little to choose."""
+    ranked: list[tuple[bool, bool, float, Piece]] = []
+    for text in train:
+        for is_long in (False, True):
+            group = text.having(sentence for sentence in text.sentences if (sentence.size > max_length) == is_long)
+            ranked += [(length_of(piece) < 4, is_long, random.random(), piece) for piece in pieces_of(group, max_length)]
+    distinct = {(piece.text, piece.criterion): piece for *_, piece in sorted(ranked)}
+    return list(distinct.values())[:count]
+
+
+def save_scored(scored: list[Scored], folder: Path) -> None:
+    (folder / _TEXTS).write_text(json.dumps([each[:2] for each in scored], ensure_ascii=False), "utf-8")
+    np.save(folder / _ERRORS, np.concatenate([each.errors for each in scored]))
+
+
+def load_scored(folder: Path) -> list[Scored]:
+    texts = json.loads((folder / _TEXTS).read_bytes())
+    errors = np.split(np.load(folder / _ERRORS), np.cumsum([len(text) for text, _ in texts])[:-1])
+    return [Scored(text, criterion, table) for (text, criterion), table in zip(texts, errors, strict=True)]
