@@ -51,7 +51,7 @@ class Workspace:
 
     @property
     def own_tracking_uri(self) -> str:
-        return "sqlite:///" + "".join(quote(c) if c in "%?#" else c for c in str(self.state / "mlflow.db"))
+        return sqlite_uri(self.state / "mlflow.db")
 
     def settings(self, profile: str | None = None, assignments: Sequence[str] = ()) -> Settings:
         return resolve_settings(read_yaml(self.settings_file, SETTINGS_FORMAT), profile, assignments)
@@ -77,6 +77,10 @@ class Workspace:
             yield
         finally:
             lock.release()
+
+
+def sqlite_uri(database: Path) -> str:
+    return "sqlite:///" + "".join(quote(c) if c in "%?#" else c for c in str(database))
 
 
 def nearest_tracking_uri() -> str:

@@ -34,7 +34,7 @@ class Addition:
     manifest: Manifest = field(default_factory=lambda: Manifest(files=[]))  # all but the files and the holdout
     format: Format | None = None
     encoding: str = "utf-8"
-    if_present: Literal["refuse", "append", "replace"] = "refuse"
+    if_present: Literal["refuse", "append", "replace", "refetch"] = "refuse"  # refetch replaces only the same download
 
 
 def add_corpus(workspace: Workspace, addition: Addition) -> tuple[Corpus, list[str]]:
@@ -46,9 +46,13 @@ def add_corpus(workspace: Workspace, addition: Addition) -> tuple[Corpus, list[s
         before = find_corpora(workspace.data, addition.task)
         if target.exists() and addition.if_present == "refuse":
             raise JudouError(f"The corpus {addition.name} exists. Add to it with --append, or use --replace.")
+        if target.exists() and addition.if_present == "refetch" and not _is_download(Manifest.read(target), addition):
+            raise JudouError(f"The corpus {addition.name} holds files of your own. Rename or remove it first.")
         draft = Path(scratch, "new")
         if target.exists() and addition.if_present == "append":
             manifest = Manifest.read(shutil.copytree(target, draft))
+            if "criterion" in addition.manifest.model_fields_set and addition.manifest.criterion != manifest.criterion:
+                raise JudouError(f"{addition.name} follows the criterion {manifest.criterion}. Add another corpus.")
         else:
             manifest = addition.manifest.model_copy(deep=True)
             draft.mkdir()
@@ -60,10 +64,18 @@ def add_corpus(workspace: Workspace, addition: Addition) -> tuple[Corpus, list[s
         corpus = Corpus(addition.task, target, manifest)
         if manifest.trains and not manifest.starter:
             notes += _retire_starter(workspace, corpus, before)
+        if addition.task == "segment":
+            notes += _keep_criterion_taught(workspace)
+        if "raw" in addition.paths and not any(map(_is_real, [corpus, *before])):
+            example = "udc" if addition.task == "segment" else "vtb"
+            notes.append(
+                f"Raw text has no labels to learn from. Add a labelled corpus too: `judou data fetch {example}`."
+            )
     return corpus, notes
 
 
-def remove_corpus(workspace: Workspace, name: str, task: Task | None = None) -> None:
+def remove_corpus(workspace: Workspace, name: str, task: Task | None = None) -> list[str]:
+    """Returns what else changed."""
     with _changing_data(workspace):
         tasks = [task] if task else TASKS
         folders = [path for each in tasks for path in (workspace.data / each).glob("*") if path.name == name]
@@ -72,6 +84,7 @@ def remove_corpus(workspace: Workspace, name: str, task: Task | None = None) -> 
         if len(folders) > 1:
             raise JudouError(f"Both tasks have a corpus {name!r}. Choose with --task.")
         shutil.rmtree(folders[0])
+        return _keep_criterion_taught(workspace)
 
 
 @contextmanager
@@ -111,11 +124,7 @@ def _free_name(folder: Path, name: str) -> str:
 
 
 def _retire_starter(workspace: Workspace, corpus: Corpus, before: list[Corpus]) -> list[str]:
-    notes = []
-    criteria = {each.manifest.criterion for each in find_corpora(workspace.data, corpus.task) if _is_real(each)}
-    if corpus.task == "segment" and workspace.settings().default_criterion not in criteria:
-        workspace.store_setting("default_criterion", corpus.manifest.criterion)
-        notes.append(f"The default criterion is now {corpus.manifest.criterion}.")
+    notes: list[str] = []
     if any(map(_is_real, before)):
         return notes
     if starters := [each.folder for each in before if each.manifest.starter and each.name != corpus.name]:
@@ -126,6 +135,19 @@ def _retire_starter(workspace: Workspace, corpus: Corpus, before: list[Corpus]) 
         workspace.store_setting("profile", "cpu")
         notes.append("The profile moves from quick to cpu.")
     return notes
+
+
+def _keep_criterion_taught(workspace: Workspace) -> list[str]:
+    taught = [each.manifest.criterion for each in find_corpora(workspace.data, "segment") if each.manifest.trains]
+    if not taught or workspace.settings().default_criterion in taught:
+        return []
+    workspace.store_setting("default_criterion", taught[0])
+    return [f"The default criterion is now {taught[0]}."]
+
+
+def _is_download(present: Manifest, addition: Addition) -> bool:
+    splits = [file.split for file in present.files]
+    return present.source == addition.manifest.source and len(splits) == len(set(splits))
 
 
 def _is_real(corpus: Corpus) -> bool:

@@ -68,7 +68,7 @@ def download(name: str, entry: Entry, use: Use | None, mirror: str, folder: Path
         terms=entry.terms,
         dev_from_train=entry.dev_from_train,
     )
-    return Addition(name, entry.task, paths, manifest)
+    return Addition(name, entry.task, paths, manifest, if_present="refetch")
 
 
 def _read(address: str) -> bytes:

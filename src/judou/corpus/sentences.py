@@ -8,6 +8,8 @@ from typing import Literal, NamedTuple
 
 Split = Literal["train", "dev", "test", "raw"]
 
+STARTER_NOTICE = "The starter data is model-written and model-labelled: its scores show only that the pipeline works."
+
 
 class Sentence(NamedTuple):
     words: list[str]  # Chinese words, or Vietnamese syllables

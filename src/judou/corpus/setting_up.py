@@ -8,7 +8,6 @@ from judou.errors import JudouError
 from judou.workspace import SETTINGS_FORMAT, Workspace
 
 STARTER = Path(__file__).with_name("starter")
-STARTER_NOTICE = "The starter data is model-written and model-labelled: its scores show only that the pipeline works."
 
 _NEW_SETTINGS = f"""\
 # A profile, and what differs from it. `judou settings` lists every setting.

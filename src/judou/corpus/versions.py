@@ -49,7 +49,9 @@ def recorded_version(root: Path) -> str:
 def hash_of(folder: Path) -> str:
     """The hash that DVC would give a folder."""
     files = sorted((path.relative_to(folder).as_posix(), path) for path in folder.rglob("*") if path.is_file())
-    return _md5(json.dumps([{"md5": _md5(path.read_bytes()), "relpath": name} for name, path in files]).encode()) + ".dir"
+    return (
+        _md5(json.dumps([{"md5": _md5(path.read_bytes()), "relpath": name} for name, path in files]).encode()) + ".dir"
+    )
 
 
 def object_store(root: Path) -> str:

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 from tokenizers import Tokenizer
 
-from ..errors import JudouError
 from ..text.bmes import CLOSING, B, M, spans_of_tags, tags_of_length
 from ..text.gaps import CUT, JOIN, gap_rules
 from .arguments import many_texts, one_text
@@ -46,10 +45,8 @@ class Segmenter:
 
     def with_criterion(self, name: str) -> "Segmenter":
         """A segmenter that follows another of the learnt criteria. This one is unchanged."""
-        if name not in self._spec.criteria:
-            raise JudouError(f"This model has not learnt the criterion {name!r}. It knows: {', '.join(self.criteria)}.")
         other = copy(self)
-        other._criterion = name
+        other._criterion = self._spec.known_criterion(name)
         return other
 
     def cut(self, text: str) -> list[str]:

@@ -13,7 +13,9 @@ from judou.errors import JudouError
 from judou.settings.schema import Settings
 
 
-def resolve_settings(stored: Mapping[str, Any], profile: str | None = None, assignments: Sequence[str] = ()) -> Settings:
+def resolve_settings(
+    stored: Mapping[str, Any], profile: str | None = None, assignments: Sequence[str] = ()
+) -> Settings:
     """Later sources win: the profile's values, the stored ones, then each `key=value`."""
     chosen = flatten(stored) | ({"profile": profile} if profile else {}) | dict(map(_assignment, assignments))
     profiles = yaml.safe_load(Path(__file__).with_name("profiles.yaml").read_bytes())

@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 Task = Literal["segment", "punctuate"]
 TASKS: tuple[Task, ...] = ("segment", "punctuate")
+MODEL_NAMES: dict[Task, str] = {"segment": "segmenter", "punctuate": "punctuator"}
 Head = Literal["linear", "crf", "bilstm", "bilstm-crf"]
 Precision = Literal["auto", "fp32", "bf16"]
 

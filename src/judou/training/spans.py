@@ -27,7 +27,9 @@ def choose_pieces(train: list[TextSet], count: int | None, max_length: int, rand
     for text in train:
         for is_long in (False, True):
             group = text.having(sentence for sentence in text.sentences if (sentence.size > max_length) == is_long)
-            ranked += [(length_of(piece) < 4, is_long, random.random(), piece) for piece in pieces_of(group, max_length)]
+            ranked += [
+                (length_of(piece) < 4, is_long, random.random(), piece) for piece in pieces_of(group, max_length)
+            ]
     distinct = {(piece.text, piece.criterion): piece for *_, piece in sorted(ranked)}
     return list(distinct.values())[:count]
 

@@ -100,7 +100,9 @@ class Tagger(nn.Module):
         self.encoder.config.save_pretrained(folder)
         self.tokenizer.save(str(folder / TOKENIZER), pretty=False)
         (folder / _SHAPE).write_text(json.dumps({"head": self.head, "spec": asdict(self._spec)}), "utf-8")
-        save_file({name: value.cpu().contiguous() for name, value in self.state_dict().items()}, folder / TAGGER_WEIGHTS)
+        save_file(
+            {name: value.cpu().contiguous() for name, value in self.state_dict().items()}, folder / TAGGER_WEIGHTS
+        )
 
     @classmethod
     def load(cls, folder: Path) -> "Tagger":

@@ -1,0 +1,7 @@
+"""MLflow tracking and the model registry."""
+
+import os
+
+# Set before the libraries load: users' runs must not call home.
+os.environ.setdefault("MLFLOW_DISABLE_TELEMETRY", "true")
+os.environ.setdefault("MLFLOW_DISABLE_AGENT_HINT", "true")

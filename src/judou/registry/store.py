@@ -1,0 +1,62 @@
+"""Opens an MLflow store: a server, or a SQLite file with its artifacts beside it."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from urllib.parse import unquote
+
+from mlflow import MlflowClient
+from mlflow.exceptions import MlflowException
+
+from judou.errors import JudouError
+from judou.workspace import sqlite_uri
+
+EXPERIMENT = "judou"
+
+_SQLITE = "sqlite:///"
+_PATH_COLUMNS = {
+    "experiments": ["artifact_location"],
+    "runs": ["artifact_uri"],
+    "model_versions": ["source", "storage_location"],
+}
+
+
+def database_file(uri: str) -> Path | None:
+    return Path(unquote(uri.removeprefix(_SQLITE))).resolve() if uri.startswith(_SQLITE) else None
+
+
+def absolute_uri(uri: str) -> str:
+    """The same store, for a process in another working directory."""
+    database = database_file(uri)
+    return sqlite_uri(database) if database else uri
+
+
+def connect(uri: str) -> tuple[MlflowClient, str]:
+    """A client, and the id of judou's experiment. Two first writers race, so a launcher connects before its stages."""
+    database = database_file(uri)
+    artifacts = database.with_name("artifacts").as_uri() if database else None
+    try:
+        client = MlflowClient(uri, uri)
+        experiment = client.get_experiment_by_name(EXPERIMENT)
+        if experiment is None:
+            return client, client.create_experiment(EXPERIMENT, artifacts)
+        if experiment.lifecycle_stage == "deleted":
+            raise JudouError(f"MLflow's experiment {EXPERIMENT!r} is deleted. Use `mlflow experiments restore`.")
+    except MlflowException as error:
+        cause = error.message.partition("\n")[0]
+        raise JudouError(f"Cannot open the MLflow store: {cause} Check MLFLOW_TRACKING_URI.") from error
+    if database and artifacts and database.parent.name == ".judou" and experiment.artifact_location != artifacts:
+        _follow_move(database, experiment.artifact_location, artifacts)
+    return client, experiment.experiment_id
+
+
+def _follow_move(database: Path, old: str, new: str) -> None:
+    """MLflow stores absolute paths and has no call to change them, so a moved workspace would lose its models."""
+    with closing(sqlite3.connect(database)) as connection, connection:
+        for table, columns in _PATH_COLUMNS.items():
+            for column in columns:
+                connection.execute(
+                    f"UPDATE {table} SET {column} = :new || substr({column}, length(:old) + 1) "
+                    f"WHERE instr({column}, :old) = 1",
+                    {"old": old, "new": new},
+                )

@@ -1,0 +1,89 @@
+"""The registered models: their versions, aliases and bundles."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from urllib.parse import urlparse
+from urllib.request import url2pathname
+
+from mlflow.artifacts import download_artifacts
+
+from judou.errors import JudouError
+from judou.registry.tracking import Run, Tracking
+
+CHAMPION = "champion"
+BUNDLE_IN_MODEL = "artifacts/bundle"
+
+_REFERENCE = re.compile(r"models:/(?P<name>[\w.-]+)(?:@(?P<alias>[\w-]+)|/(?P<number>\d+|latest))")
+
+
+@dataclass(frozen=True)
+class Version:
+    name: str
+    number: int
+    aliases: list[str]
+    tags: dict[str, str]
+    run_id: str
+    source: str
+
+    @property
+    def uri(self) -> str:
+        return f"models:/{self.name}/{self.number}"
+
+
+class Registry:
+    def __init__(self, tracking: Tracking) -> None:
+        self._tracking, self._client = tracking, tracking.client
+
+    def versions(self, name: str) -> list[Version]:
+        """Oldest first. A search leaves aliases out, and a number is an int on SQLite but a str over HTTP."""
+        models = self._client.search_registered_models(f"name = '{name}'")
+        if not models:
+            return []
+        aliases = {alias: int(number) for alias, number in models[0].aliases.items()}
+        found = {int(each.version): each for each in self._client.search_model_versions(f"name = '{name}'")}
+        return [
+            Version(name, n, sorted(a for a in aliases if aliases[a] == n), dict(v.tags), v.run_id, v.source)
+            for n, v in sorted(found.items())
+        ]
+
+    def champion(self, name: str) -> Version | None:
+        return next((version for version in self.versions(name) if CHAMPION in version.aliases), None)
+
+    def find(self, reference: str) -> Version:
+        parts = _REFERENCE.fullmatch(reference)
+        if parts is None:
+            raise JudouError(f"{reference!r} is not a registry URI. Write models:/NAME@ALIAS or models:/NAME/VERSION.")
+        for version in reversed(self.versions(parts["name"])):
+            if parts["alias"] in version.aliases or parts["number"] in ("latest", str(version.number)):
+                return version
+        raise JudouError(f"The registry has no {reference}. `judou models list` shows what it has; `judou run` trains.")
+
+    @contextmanager
+    def bundle(self, version: Version) -> Iterator[Path]:
+        """The version's bundle: in place if it is on this machine, else a temporary download."""
+        uri = f"{version.source}/{BUNDLE_IN_MODEL}"
+        if uri.startswith("file:"):
+            yield Path(url2pathname(urlparse(uri).path))
+            return
+        with TemporaryDirectory() as scratch:
+            yield Path(download_artifacts(uri, dst_path=scratch, tracking_uri=self._tracking.uri))
+
+    def metrics(self, version: Version) -> dict[str, Any]:
+        return dict(self._client.get_run(version.run_id).data.metrics) if version.run_id else {}
+
+    def add(self, name: str, model: Path, run: Run, tags: Mapping[str, str]) -> Version:
+        if not self._client.search_registered_models(f"name = '{name}'"):
+            self._client.create_registered_model(name)
+        added = self._client.create_model_version(name, run.log_folder(model, "model"), run.id, dict(tags))
+        return self.find(f"models:/{name}/{added.version}")
+
+    def set_tag(self, version: Version, key: str, value: str) -> None:
+        self._client.set_model_version_tag(version.name, str(version.number), key, value)
+
+    def set_alias(self, version: Version, alias: str) -> None:
+        self._client.set_registered_model_alias(version.name, alias, str(version.number))
