@@ -1,0 +1,42 @@
+"""A bundle's scores on labelled sets, each with what a reader must know about it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from judou.corpus.sentences import STARTER_NOTICE, TextSet
+from judou.evaluation.known_words import load_known_words
+from judou.evaluation.scores import Scores
+from judou.evaluation.scoring import criterion_for, score, score_at_gold_cuts
+from judou.runtime.bundle import load_bundle
+from judou.runtime.segmenter import Segmenter
+
+_GOLD_CUTS = (
+    "gold_cuts is the punctuation paper's protocol, with windows cut at true sentence ends. Real input has none."
+)
+
+
+@dataclass(frozen=True)
+class Result:
+    name: str
+    scores: Scores
+    decides: bool = False
+    notes: list[str] = field(default_factory=list)
+
+
+def results_on(bundle: Path, sets: Iterable[TextSet]) -> Iterator[list[Result]]:
+    """The results of each set in turn."""
+    model = load_bundle(bundle)
+    is_known = load_known_words(bundle) if isinstance(model, Segmenter) else None
+    for text in sets:
+        notes = [STARTER_NOTICE] if text.starter else []
+        if not text.in_domain:
+            notes.append(f"{text.corpus} is another domain: none of it is trained on.")
+        if isinstance(model, Segmenter) and (used := criterion_for(model, text)) != text.criterion:
+            notes.append(
+                f"The model has not learnt the criterion {text.criterion}; {text.corpus} is scored with {used}."
+            )
+        results = [Result(text.name, score(model, text, is_known), text.decides, notes)]
+        if not isinstance(model, Segmenter) and text.split == "test":
+            results.append(Result(f"{text.name}/gold_cuts", score_at_gold_cuts(model, text), notes=[_GOLD_CUTS]))
+        yield results

@@ -1,0 +1,18 @@
+"""Results as a table."""
+
+from collections.abc import Sequence
+
+from judou.evaluation.results import Result
+from judou.markdown import markdown_table
+from judou.text.marks import LABELS
+
+_MEASURES = {"precision": "precision", "recall": "recall", "f1": "F1", "recall_iv": "IV recall"}
+_MEASURES |= {"recall_oov": "OOV recall"} | {f"{label.lower()}_f1": label for label in LABELS}
+
+
+def score_tables(results: Sequence[Result]) -> list[str]:
+    """A table, and then its notes. A mark's column is its F1."""
+    shown = [key for key in _MEASURES if any(key in result.scores for result in results)]
+    rows = [[r.name, *(f"{r.scores[key]:.2f}" if key in r.scores else "-" for key in shown)] for r in results]
+    notes = "\n".join(dict.fromkeys(f"- {note}" for result in results for note in result.notes))
+    return [markdown_table(["set", *map(_MEASURES.__getitem__, shown)], rows), *([notes] if notes else [])]

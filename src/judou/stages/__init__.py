@@ -1,0 +1,1 @@
+"""One function per DAG node: folders and a plan in, a folder out."""

@@ -1,0 +1,61 @@
+"""Writes the bundle: ONNX weights checked against torch, in int8 where dev allows."""
+
+from dataclasses import replace
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from judou.corpus.sentences import TextSet, load_sets
+from judou.errors import JudouError
+from judou.evaluation.known_words import save_known_words
+from judou.evaluation.scoring import mean_f1
+from judou.runtime.bundle import TOKENIZER, WEIGHTS, assemble, onnx_network, write_manifest
+from judou.runtime.spec import Spec
+from judou.stages.documents import BUNDLE, Plan
+from judou.stages.model_card import write_model_card
+from judou.stages.running import Stage, cached_stage
+from judou.training.export import check_against_torch, export_onnx, probe_frames, quantize
+from judou.training.tagger import Tagger
+
+
+@cached_stage
+def export(stage: Stage, corpus: Path, tagger_folder: Path) -> None:
+    tagger = Tagger.load(tagger_folder)
+    spec = replace(tagger.spec, default_criterion=stage.settings["criterion"])
+    if spec.criteria and spec.default_criterion not in spec.criteria:
+        learnt = ", ".join(spec.criteria)
+        raise JudouError(f"No corpus teaches the default_criterion {spec.default_criterion!r}. Set it to: {learnt}.")
+    bundle = stage.output / BUNDLE
+    bundle.mkdir()
+    with TemporaryDirectory(dir=stage.output) as scratch:
+        fp32 = Path(scratch, "fp32.onnx")
+        export_onnx(tagger, fp32)
+        metrics = {"difference_from_torch": check_against_torch(tagger, fp32, probe_frames(tagger))}
+        chosen = fp32
+        if (tolerance := stage.settings["int8_tolerance"]) is not None:
+            int8, dev = fp32.with_stem("int8"), load_sets(tagger_folder, "dev")
+            quantize(fp32, int8)
+            metrics |= {f"{path.stem}_dev_f1": _dev_f1(spec, tagger, path, dev) for path in (fp32, int8)}
+            chosen = int8 if metrics["int8_dev_f1"] >= metrics["fp32_dev_f1"] - tolerance else fp32
+        chosen.rename(bundle / WEIGHTS)
+    tagger.tokenizer.save(str(bundle / TOKENIZER), pretty=False)
+    if spec.task == "segment":
+        save_known_words(load_sets(corpus, "train"), bundle)
+    write_model_card(bundle, spec, stage.history, chosen.stem)
+    write_manifest(bundle, spec, _lineage(stage))
+
+    stage.run.log_metrics(metrics)
+    scores = "".join(f"; dev F1 {f1:.2f} in {name[:4]}" for name, f1 in metrics.items() if name.endswith("_f1"))
+    size = (bundle / WEIGHTS).stat().st_size / 1e6
+    stage.summary |= metrics | {"headline": f"{chosen.stem}, {size:.0f} MB{scores}"}
+
+
+def _dev_f1(spec: Spec, tagger: Tagger, weights: Path, dev: list[TextSet]) -> float:
+    return mean_f1(assemble(spec, tagger.tokenizer, onnx_network(weights)), dev)
+
+
+def _lineage(stage: Stage) -> dict[str, object]:
+    """No summaries: their warnings quote the corpus, and a bundle may travel where the corpus may not."""
+    shown = {*Plan.model_fields, "run_id"}
+    before = [record.model_dump(include=shown, exclude={"settings": {"store"}}) for record in stage.history.records]
+    return {"judou": version("judou"), "stages": [*before, stage.plan.model_dump() | {"run_id": stage.run.id}]}

@@ -1,0 +1,28 @@
+"""What the training stages share."""
+
+import os
+from pathlib import Path
+from tempfile import gettempdir
+
+from judou.corpus.sentences import TextSet, load_sets, save_sets
+from judou.stages.running import Stage
+from judou.training.checkpoints import Standing
+from judou.training.loop import Harness
+
+
+def harness_of(stage: Stage) -> Harness:
+    """Checkpoints go by the stage's key, outside KFP's output folder, so that a retry finds them."""
+    checkpoints = Path(os.environ.get("JUDOU_CHECKPOINTS") or Path(gettempdir(), "judou-checkpoints"))
+    return Harness(stage.settings["seed"], stage.settings["precision"], checkpoints / stage.plan.key, stage.observe)
+
+
+def keep_dev_sample(stage: Stage, source: Path, size: int | None = None) -> list[TextSet]:
+    """The dev text that this stage scores. It goes into the output, so that later stages' scores compare."""
+    sample = [text.head(size) for text in load_sets(source, "dev") if text.decides]
+    save_sets(sample, stage.output)
+    return sample
+
+
+def summarise(stage: Stage, standing: Standing, measure: str) -> None:
+    headline = f"dev {measure} {standing.best_score:.2f} at step {standing.best_step:,} of {standing.step:,}"
+    stage.summary |= {"dev_score": standing.best_score, "headline": headline}

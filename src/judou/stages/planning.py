@@ -1,0 +1,60 @@
+"""Gives each cached stage its own slice of the settings, and a key."""
+
+import hashlib
+import json
+from importlib.metadata import version
+from typing import Any
+
+from judou.settings.schema import EncoderFit, Settings, Task
+from judou.stages.code_digest import code_digest
+from judou.stages.documents import Plan
+from judou.training.sources import pin_encoder
+
+_SEGMENTER = ("inject_noise", "train_segmenter", "train_predictor", "score_spans", "finetune_mrt")
+STAGES: dict[Task, tuple[str, ...]] = {
+    "segment": ("fetch", "validate", *_SEGMENTER, "export", "evaluate"),
+    "punctuate": ("fetch", "validate", "train_punctuator", "export", "evaluate"),
+}
+
+_READING = ("conllu", "great-expectations", "regex")
+_SCORING = ("numpy", "onnxruntime", "regex", "seqeval", "tokenizers")
+_TRAINING = ("accelerate", "numpy", "pytorch-crf", "regex", "seqeval", "tokenizers", "torch", "transformers")
+_EXPORTING = (*_SCORING, "onnx", "torch", "transformers")
+
+
+def plan_task(task: Task, settings: Settings, files: dict[str, str], store: str) -> list[Plan]:
+    """`files` holds the hash of each file under `data/`. A task sees only its own."""
+    plans = []
+
+    def plan(stage: str, libraries: tuple[str, ...], *after: Plan, **own: Any) -> Plan:
+        versions, code = {name: version(name) for name in libraries}, code_digest(f"judou.stages.{stage}")
+        content = json.dumps([stage, task, own, versions, code, [before.key for before in after]], sort_keys=True)
+        key = hashlib.sha256(content.encode()).hexdigest()[:16]
+        plans.append(Plan(stage=stage, task=task, key=key, settings=own, libraries=versions, code=code))
+        return plans[-1]
+
+    def training(stage: str, *after: Plan, **own: Any) -> Plan:
+        return plan(stage, _TRAINING, *after, seed=settings.seed, precision=settings.precision, **own)
+
+    fetch = plan("fetch", (), files={name: md5 for name, md5 in files.items() if name.startswith(f"{task}/")})
+    fetch.settings["store"] = store  # after the key: where the files lie does not change them
+    corpus = plan("validate", _READING, fetch, keep_overlap=settings.keep_overlap)
+    if task == "segment":
+        noisy = plan("inject_noise", (), corpus, rate=settings.noise.rate, seed=settings.seed)
+        segmenter = training("train_segmenter", noisy, segmenter=_pinned(settings.segmenter))
+        predictor = training("train_predictor", noisy, predictor=_pinned(settings.predictor))
+        spans = training("score_spans", noisy, predictor, spans=settings.spans.model_dump())
+        tagger = training("finetune_mrt", segmenter, spans, mrt=settings.mrt.model_dump())
+        shipping = {"int8_tolerance": settings.segmenter.int8_tolerance, "criterion": settings.default_criterion}
+    else:
+        tagger = training("train_punctuator", corpus, punctuator=_pinned(settings.punctuator))
+        shipping = {"int8_tolerance": settings.punctuator.int8_tolerance, "criterion": ""}
+    bundle = plan("export", _EXPORTING, corpus, tagger, **shipping)
+    plan("evaluate", _SCORING, corpus, bundle)
+    return plans
+
+
+def _pinned(fit: EncoderFit) -> dict[str, Any]:
+    """The tolerance belongs to export: changing it must not retrain."""
+    own = fit.model_dump() | {"encoder": pin_encoder(fit.encoder)}
+    return own | {"int8_tolerance": None} if "int8_tolerance" in own else own

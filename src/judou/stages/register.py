@@ -1,0 +1,60 @@
+"""Registers the bundle as an MLflow model version, once, and makes it the champion if dev says so."""
+
+import json
+from importlib.metadata import version as version_of
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from judou.corpus.sentences import STARTER_NOTICE, TextSet, load_sets
+from judou.registry.packaging import save_pyfunc
+from judou.registry.promotion import dev_tag, promote_if_better
+from judou.registry.versions import Registry, Version
+from judou.runtime.bundle import WEIGHTS, read_manifest
+from judou.settings.schema import MODEL_NAMES
+from judou.stages.code_digest import code_digest
+from judou.stages.documents import BUNDLE, History, PipelineRun, Plan
+from judou.stages.running import Stage, running
+
+
+def register(run: str, corpus: str | Path, exported: str | Path, evaluated: str | Path, output: str | Path) -> None:
+    pipeline, bundle = PipelineRun.model_validate_json(run), Path(exported, BUNDLE)
+    export = History.read(Path(exported)).of("export")
+    plan = Plan(stage="register", task=export.task, key="", settings={}, libraries={}, code=code_digest(__name__))
+    name = MODEL_NAMES[export.task]
+    with running(plan, [Path(evaluated)], Path(output), pipeline.run_id) as stage:
+        if not pipeline.registers:
+            stage.summary |= {"headline": f"The {name} is not registered, as asked.", "model": str(bundle)}
+            return
+        registry = Registry(stage.tracking)
+        dev = [text for text in load_sets(Path(corpus), "dev") if text.decides]
+        identity = {"key": export.key, "weights_sha256": read_manifest(bundle)["files"][WEIGHTS]}
+        earlier = next((each for each in registry.versions(name) if identity.items() <= each.tags.items()), None)
+        version = earlier or _add(stage, registry, bundle, identity | _lineage_tags(stage, pipeline, dev))
+        verdict = promote_if_better(registry, version, dev)
+        age, role = "unchanged" if earlier else "new", "is" if verdict.is_champion else "is not"
+        stage.summary |= {
+            "headline": f"{name} version {version.number} ({age}) {role} the champion. {verdict.reason}",
+            "model": f"models:/{name}@champion" if verdict.is_champion else version.uri,
+        }
+
+
+def _add(stage: Stage, registry: Registry, bundle: Path, tags: dict[str, str]) -> Version:
+    """This stage's run becomes the version's: it holds the pyfunc and the scores."""
+    stage.run.log_metrics(stage.history.of("evaluate").summary["metrics"])
+    with TemporaryDirectory(dir=stage.output) as scratch:
+        save_pyfunc(bundle, Path(scratch, "model"))
+        return registry.add(MODEL_NAMES[stage.plan.task], Path(scratch, "model"), stage.run, tags)
+
+
+def _lineage_tags(stage: Stage, pipeline: PipelineRun, dev: list[TextSet]) -> dict[str, str]:
+    records = stage.history.records
+    tags = {
+        "data_hash": pipeline.data_hash,
+        "settings": json.dumps(pipeline.settings),
+        "judou_version": version_of("judou"),
+        "code": json.dumps({record.stage: record.code for record in records}),
+        "pipeline_run": pipeline.run_id,
+        "stage_runs": json.dumps({record.stage: record.run_id for record in records}),
+        dev_tag(dev): repr(stage.history.of("evaluate").summary["metrics"]["dev_f1"]),
+    }
+    return tags | ({"notice": STARTER_NOTICE} if any(text.starter for text in dev) else {})

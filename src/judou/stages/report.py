@@ -1,0 +1,61 @@
+"""Closes the pipeline's MLflow run: links every stage's run, reused ones too, and writes the report."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from judou.evaluation.results import Result
+from judou.evaluation.tables import score_tables
+from judou.markdown import markdown_table
+from judou.registry.tracking import Tracking
+from judou.settings.schema import MODEL_NAMES
+from judou.stages.documents import REPORT, History, PipelineRun, Record
+from judou.stages.events import announcing_failure, emit
+
+
+def report(run: str, registered: Iterable[str | Path], output: str | Path) -> None:
+    with announcing_failure("report"):
+        pipeline, folder = PipelineRun.model_validate_json(run), Path(output)
+        tasks = [History.read(Path(each)) for each in registered]
+        everything = History(records=[record for history in tasks for record in history.records])
+        sections = [
+            f"# Run {pipeline.run_id}",
+            f"Profile {pipeline.settings['profile']}, data {pipeline.data_hash}.",
+            "## Stages",
+            _stage_table(everything.records, pipeline),
+            *(section for history in tasks for section in _model_sections(history)),
+        ]
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / REPORT).write_text("\n\n".join(sections) + "\n", "utf-8")
+        everything.write(folder)
+
+        parent = Tracking().run(pipeline.run_id)
+        parent.set_tags({f"run.{record.name}": record.run_id for record in everything.records})
+        for evaluation in (history.of("evaluate") for history in tasks):
+            parent.log_metrics({f"{evaluation.task}/{k}": v for k, v in evaluation.summary["metrics"].items()})
+        parent.log_folder(folder, "report")
+        parent.end()
+        emit("report", folder=str(folder))
+
+
+def _stage_table(records: list[Record], pipeline: PipelineRun) -> str:
+    rows = [
+        [r.name, "reused" if r.ended < pipeline.started else "ran", f"{r.seconds:,.0f}", f"{r.peak_megabytes:,}"]
+        for r in records
+    ]
+    return markdown_table(["stage", "this run", "seconds", "peak MB"], rows, text_columns=2)
+
+
+def _model_sections(history: History) -> list[str]:
+    task = history.records[0].task
+    choices = [
+        f"- {record.stage}: {record.summary['headline']}."
+        for record in history.records
+        if record.stage.startswith(("train_", "finetune_", "export"))
+    ]
+    warnings = [f"- Warning: {warning}" for warning in history.of("validate").summary["warnings"]]
+    return [
+        f"## {MODEL_NAMES[task].title()}",
+        history.of("register").summary["headline"],
+        "\n".join(choices + warnings),
+        *score_tables([Result(**result) for result in history.of("evaluate").summary["results"]]),
+    ]

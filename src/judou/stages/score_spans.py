@@ -1,0 +1,30 @@
+"""Scores every span of the sentences for minimum risk training, once: the predictor is frozen from here on."""
+
+from pathlib import Path
+from random import Random
+
+from judou.corpus.sentences import load_sets
+from judou.settings.schema import Spans
+from judou.stages.running import Stage, cached_stage
+from judou.training.loop import accelerator_for
+from judou.training.predictor import Predictor
+from judou.training.spans import Scored, choose_pieces, save_scored
+
+
+@cached_stage
+def score_spans(stage: Stage, corpus: Path, predictor_folder: Path) -> None:
+    spans = Spans(**stage.settings["spans"])
+    mask_count = stage.history.of("train_predictor").settings["predictor"]["mask_count"]
+    accelerator = accelerator_for(stage.settings["precision"])
+    predictor = Predictor.load(predictor_folder).to(accelerator.device).eval()
+    longest = min(spans.max_length, predictor.spec.window)
+    pieces = choose_pieces(load_sets(corpus, "train"), spans.sentences, longest, Random(stage.settings["seed"]))
+    embeddings, scored = predictor.unit_embeddings(), []
+    for piece in pieces:
+        with accelerator.autocast():
+            scored.append(
+                Scored(piece.text, piece.criterion, predictor.span_errors(piece.text, mask_count, embeddings))
+            )
+        stage.observe(len(scored), len(pieces), {"sentences": len(scored)})
+    save_scored(scored, stage.output)
+    stage.summary["headline"] = f"all spans of {len(scored):,} sentences"
