@@ -1,0 +1,1 @@
+"""The KFP components: a typed signature and one call into `judou.stages`, each."""

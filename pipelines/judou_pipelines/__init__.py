@@ -1,0 +1,1 @@
+"""The DAG, and its launchers."""

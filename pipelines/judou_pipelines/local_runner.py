@@ -1,0 +1,36 @@
+"""The process in which `kfp.local` runs the DAG. `judou_pipelines.local` starts it, as the head of a process group."""
+
+import json
+import os
+import signal
+import sys
+import threading
+from pathlib import Path
+
+from kfp import local
+
+from judou.settings.schema import Task
+from judou_pipelines.dag import build_pipeline
+
+
+def run_dag(state: str, pointer: str, tasks: list[Task], cached: bool, registers: bool) -> None:
+    # KFP pastes sys.executable, unquoted, over each "python3" in a command or an argument.
+    os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
+    sys.executable = "python3"
+    local.init(
+        local.SubprocessRunner(use_venv=False),
+        pipeline_root=str(Path(state, "stages")),
+        enable_caching=True,
+    )
+    build_pipeline("judou", tasks, cached)(pointer=pointer, registers=registers)
+
+
+def _die_with_launcher() -> None:
+    """The launcher holds the other end of stdin, so this returns even if it is killed outright."""
+    os.read(0, 1)
+    os.killpg(0, signal.SIGKILL)
+
+
+if __name__ == "__main__":
+    threading.Thread(target=_die_with_launcher, daemon=True).start()
+    run_dag(**json.loads(sys.argv[1]))
