@@ -1,0 +1,109 @@
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Argument, Option, Typer
+
+from judou.cli.console import print_table, say
+from judou.cli.options import Encoding
+from judou.corpus.corpora import Corpus, find_corpora
+from judou.corpus.formats import Format
+from judou.corpus.manifest import Manifest
+from judou.corpus.sentences import STARTER_NOTICE, Split
+from judou.corpus.setting_up import ensure_data
+from judou.errors import JudouError
+from judou.settings.schema import TASKS, Task
+from judou.workspace import Workspace
+
+if TYPE_CHECKING:
+    from judou.corpus.adding import Addition
+
+app = Typer(help="The workspace's corpora.", no_args_is_help=True)
+
+
+@app.command()
+def add(
+    name: str,
+    task: Annotated[Task, Option()],
+    train: Annotated[Path | None, Option(help="Labelled text. A missing dev or test split is cut from it.")] = None,
+    dev: Annotated[Path | None, Option(help="Labelled text that chooses the model.")] = None,
+    test: Annotated[Path | None, Option(help="Labelled text that is only reported.")] = None,
+    raw: Annotated[Path | None, Option(help="Unlabelled text.")] = None,
+    criterion: Annotated[str | None, Option(help="The corpus's segmentation criterion; `default` if left out.")] = None,
+    file_format: Annotated[Format | None, Option("--format", help="Found from each file if left out.")] = None,
+    encoding: Encoding = "utf-8",
+    append: Annotated[bool, Option("--append", help="Add the files to the corpus of this name.")] = False,
+    replace: Annotated[bool, Option("--replace", help="Replace the corpus of this name.")] = False,
+) -> None:
+    """Copy your files into a corpus, check them, and version the data."""
+    workspace = Workspace.nearest()
+    given: dict[Split, Path | None] = {"train": train, "dev": dev, "test": test, "raw": raw}
+    paths = {split: path for split, path in given.items() if path}
+    if not paths:
+        raise JudouError("Name at least one file, with --train, --dev, --test or --raw.")
+    if append and replace:
+        raise JudouError("--append and --replace exclude each other. Choose one.")
+    from judou.corpus.adding import Addition
+
+    if_present: Literal["refuse", "append", "replace"] = "append" if append else "replace" if replace else "refuse"
+    manifest = Manifest(files=[], criterion=criterion) if criterion else Manifest(files=[])
+    _add(workspace, Addition(name, task, paths, manifest, file_format, encoding, if_present))
+
+
+@app.command()
+def fetch(
+    names: Annotated[list[str] | None, Argument(metavar="NAME...", help="With none, list the catalogue.")] = None,
+    mirror: Annotated[str | None, Option(metavar="URL_OR_DIR", help="A copy of the files, in GitHub's layout.")] = None,
+    use: Annotated[Literal["raw", "test"] | None, Option("--as", help="Only train's text, or all but train.")] = None,
+) -> None:
+    """Download public corpora, check their hashes, and show their terms."""
+    from judou.corpus.catalogue import ORIGIN, catalogue, download, find_entry
+
+    if not names:
+        rows = [[name, e.task, " ".join(e.files), e.terms, e.about] for name, e in catalogue().items()]
+        print_table(["corpus", "task", "splits", "terms", "about"], rows)
+        return
+    workspace = Workspace.nearest()
+    for name, entry in {name: find_entry(name) for name in names}.items():
+        say(f"{name}: {entry.about} Terms: {entry.terms}.")
+        with TemporaryDirectory(dir=workspace.state) as scratch:
+            _add(workspace, download(name, entry, use, mirror or ORIGIN, Path(scratch)))
+
+
+@app.command("list")
+def list_() -> None:
+    """List the corpora, with the sentences in each split."""
+    workspace = Workspace.nearest()
+    ensure_data(workspace)
+    corpora = [corpus for task in TASKS for corpus in find_corpora(workspace.data, task)]
+    rows = [[c.name, c.task, _criterion(c), _counts(c), c.manifest.terms] for c in corpora]
+    print_table(["corpus", "task", "criterion", "sentences", "terms"], rows)
+    if any(corpus.manifest.starter for corpus in corpora):
+        print(f"\n{STARTER_NOTICE}")
+
+
+@app.command()
+def remove(name: str, task: Annotated[Task | None, Option(help="Needed if both tasks have the name.")] = None) -> None:
+    """Remove a corpus. Its files stay in DVC's cache."""
+    from judou.corpus.adding import remove_corpus
+
+    for note in [*remove_corpus(Workspace.nearest(), name, task), f"Removed {name}."]:
+        say(note)
+
+
+def _add(workspace: Workspace, addition: "Addition") -> None:
+    from judou.corpus.adding import add_corpus
+
+    corpus, notes = add_corpus(workspace, addition)
+    for note in notes:
+        say(note)
+    formats = ", ".join(dict.fromkeys(file.format for file in corpus.manifest.files))
+    print(f"{corpus.name} (read as {formats}) has these sentences: {_counts(corpus)}. The next `judou run` uses it.")
+
+
+def _criterion(corpus: Corpus) -> str:
+    return corpus.manifest.criterion if corpus.task == "segment" else ""
+
+
+def _counts(corpus: Corpus) -> str:
+    return ", ".join(f"{text.split} {len(text.sentences):,}" for text in corpus.sets())

@@ -1,0 +1,42 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from judou.cli.console import print_json, say
+from judou.cli.options import AsJson, Encoding, ModelReference
+from judou.corpus.formats import Format
+
+
+def evaluate(
+    file: Annotated[Path, Argument(help="Labelled text, in a format that `data add` reads.")],
+    model: ModelReference,
+    criterion: Annotated[str | None, Option(help="The learnt criterion to score; the default one if left out.")] = None,
+    file_format: Annotated[Format | None, Option("--format", help="Found from the file if left out.")] = None,
+    encoding: Encoding = "utf-8",
+    as_json: AsJson = False,
+) -> None:
+    """Score a model on a labelled file. Scores run from 0 to 100."""
+    from judou.corpus.formats import read_file
+    from judou.corpus.sentences import TextSet
+    from judou.corpus.suites import Suites
+    from judou.corpus.validation import check_file, raise_errors
+    from judou.evaluation.results import Result, results_on
+    from judou.evaluation.tables import score_tables
+    from judou.loading import bundle_folder
+    from judou.runtime.bundle import read_manifest
+    from judou.runtime.spec import Spec
+
+    with bundle_folder(model) as bundle:
+        spec = read_manifest(bundle)["spec"]
+        chosen = Spec(**spec).known_criterion(criterion) if criterion else spec["default_criterion"]
+        _, sentences = read_file(file, spec["task"], file_format, encoding)
+        findings = check_file(Suites(), str(file), sentences, spec["task"], labelled=True)
+        raise_errors(findings)
+        for finding in findings:
+            say(f"Warning: {finding.message}")
+        [[result]] = results_on(bundle, [TextSet(file.name, "dev", chosen, sentences=sentences)])
+    if as_json:
+        print_json(result.scores)
+    else:
+        print(*score_tables([Result(file.name, result.scores)]), sep="\n\n")

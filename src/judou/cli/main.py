@@ -1,0 +1,33 @@
+"""Puts the verbs together, and turns a user's mistake into one message."""
+
+import signal
+import sys
+
+import typer
+
+from judou.cli import data, evaluate, init, models, pipeline, punctuate, run, segment, settings, ui
+from judou.cli.console import say
+from judou.errors import JudouError
+
+app = typer.Typer(
+    help="Train, check, register and run a Chinese word segmenter and a Vietnamese punctuator.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for verb in (init.init, run.run, segment.segment, punctuate.punctuate, evaluate.evaluate, settings.settings, ui.ui):
+    app.command()(verb)
+app.add_typer(data.app, name="data")
+app.add_typer(models.app, name="models")
+app.add_typer(pipeline.app, name="pipeline")
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that clean-up runs
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    try:
+        app(prog_name="judou")
+    except (JudouError, OSError) as error:
+        say(f"Error: {error}")
+        sys.exit(1)

@@ -1,0 +1,28 @@
+from dataclasses import asdict
+from typing import Annotated
+
+from typer import Option
+
+from judou.cli.console import print_json
+from judou.cli.options import AsJson, ModelReference, TextFile
+from judou.cli.streaming import input_lines, load_kind
+
+
+def punctuate(
+    file: TextFile = "-",
+    model: ModelReference = "models:/punctuator@champion",
+    capitalize: Annotated[bool, Option("--capitalize", help="Start each sentence with a capital.")] = False,
+    final_mark: Annotated[bool, Option(help="End each line with a mark. Turn it off for unfinished speech.")] = True,
+    as_json: AsJson = False,
+) -> None:
+    """Punctuate Vietnamese text. Each input line gives one output line."""
+    from judou.runtime.punctuator import Punctuator
+
+    punctuator = load_kind(model, Punctuator)
+    for line in input_lines(file):
+        text = punctuator.restore(line, capitalize, final_mark)
+        if as_json:
+            marks = zip(line.split(), punctuator.label(line.split(), final_mark), strict=True)
+            print_json({"text": text, "marks": [{"word": word} | asdict(mark) for word, mark in marks]})
+        else:
+            print(text, flush=True)
