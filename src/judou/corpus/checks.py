@@ -1,5 +1,6 @@
 """What is checked in each sentence of a file, and how much of it a file may have."""
 
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -13,6 +14,8 @@ _LETTER = regex.compile(r"\p{L}")
 _HAN = regex.compile(r"\p{Han}")
 _VISIBLE = regex.compile(r"[^\p{C}\s]")
 _VIETNAMESE = regex.compile(r"[ăđĩũơư\u1ea0-\u1ef9\u0306\u0309\u031b\u0323]", regex.IGNORECASE)
+_ACCENT = regex.compile(r"\p{M}")
+_SYLLABLE = regex.compile(r"\d.*|(?:ngh?|[cgknpt]h|tr|[b-dghk-np-tvx])?[aeiouy]{1,3}(?:ch|n[gh]|[cmnpt])?")
 _TAGGED = regex.compile(r"\p{Han}[/_][A-Za-z]{1,5}\b")
 _TAG_COLUMN = regex.compile(r"\S[\s,;][BMESIbmesi](-\w+)?")
 _UNSEGMENTED = regex.compile(r"\p{Han}{12}|\p{Han}{2}[，。！？；,/|]\p{Han}|\p{Han}{4}[。！？]")
@@ -36,8 +39,12 @@ def _not_chinese(sentence: Sentence) -> bool:
 
 
 def _not_vietnamese(sentence: Sentence) -> bool:
+    """Many a true sentence has no letter that is Vietnamese alone, but then its words are shaped like syllables."""
     text = "".join(sentence.words)
-    return not _VIETNAMESE.search(text) and bool(_HAN.search(text) or len(_LETTER.findall(text)) >= 12)
+    if _VIETNAMESE.search(text) or not (_HAN.search(text) or len(_LETTER.findall(text)) >= 12):
+        return False
+    bare = (_ACCENT.sub("", unicodedata.normalize("NFD", word.lower())) for word in sentence.words)
+    return sum(bool(_SYLLABLE.fullmatch(word)) for word in bare) * 3 < len(sentence.words) * 2
 
 
 def _carries_tags(sentence: Sentence) -> bool:

@@ -19,15 +19,15 @@ _REQUIREMENTS = ("mlflow", "numpy", "onnxruntime", "regex", "tokenizers")
 
 
 def save_pyfunc(bundle: Path, target: Path) -> None:
+    """The folder must be named `bundle`: MLflow keeps the name, and the registry looks for it."""
     segments = read_manifest(bundle)["spec"]["task"] == "segment"
     output = Array(DataType.string) if segments else DataType.string
     with TemporaryDirectory() as scratch:
         package = _carry_runtime(Path(scratch))
-        (Path(scratch) / "bundle").symlink_to(bundle.resolve())  # MLflow keeps the folder's name
         save_model(
             str(target),
             python_model=str(Path(__file__).with_name("pyfunc_model.py")),
-            artifacts={"bundle": str(Path(scratch) / "bundle")},
+            artifacts={"bundle": str(bundle)},
             code_paths=[str(package)],
             model_config={"package": package.name},
             pip_requirements=[f"{name}=={version(name)}" for name in _REQUIREMENTS],

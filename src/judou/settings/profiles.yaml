@@ -37,22 +37,23 @@ common:
     int8_tolerance: 0.5
 
 quick:
-  segmenter: {layers: 3, epochs: 3, learning_rate: 1.5e-4, batch_tokens: 300, budget: 20000, evaluations: 3, dev_size: 3000}
+  segmenter: {layers: 3, epochs: 2, learning_rate: 1.5e-4, batch_tokens: 300, budget: 20000, evaluations: 2, dev_size: 3000}
   predictor: {frozen_layers: 10, epochs: 1, batch_tokens: 500, budget: 5000, evaluations: 1, dev_size: 1500}
-  spans: {sentences: 32, max_length: 16}
+  spans: {sentences: 24, max_length: 16}
   mrt: {epochs: 2, learning_rate: 5.0e-6, batch_tokens: 150, evaluations: 2}
   punctuator:
-    {layers: 8, frozen_layers: 4, epochs: 2, learning_rate: 2.0e-4, batch_tokens: 260, budget: 30000, evaluations: 2,
-     dev_size: 4000}
+    {layers: 8, frozen_layers: 4, epochs: 2, learning_rate: 2.0e-4, batch_tokens: 260, budget: 16000, evaluations: 2,
+     dev_size: 2500}
 
 cpu:
   segmenter:
-    {layers: 8, epochs: 2, learning_rate: 8.0e-5, batch_tokens: 600, budget: 200000, evaluations: 4, dev_size: 20000}
+    {layers: 8, frozen_layers: 2, epochs: 2, learning_rate: 1.0e-4, batch_tokens: 600, budget: 200000, evaluations: 2,
+     dev_size: 20000}
   predictor: {frozen_layers: 9, epochs: 1, batch_tokens: 1000, budget: 30000, evaluations: 1, dev_size: 6000}
-  spans: {sentences: 120, max_length: 20}
+  spans: {sentences: 100, max_length: 20}
   mrt: {epochs: 2, learning_rate: 3.0e-6, batch_tokens: 300, evaluations: 2}
   punctuator:
-    {frozen_layers: 6, epochs: 2, learning_rate: 1.5e-4, batch_tokens: 520, budget: 290000, evaluations: 2,
+    {frozen_layers: 6, epochs: 2, learning_rate: 1.5e-4, batch_tokens: 520, budget: 200000, evaluations: 2,
      dev_size: 15000}
 
 # 3,000 subwords stand for the segmentation paper's 64 sentences.
