@@ -101,10 +101,11 @@ def _changing_data(workspace: Workspace) -> Iterator[None]:
 def _take_files(addition: Addition, manifest: Manifest, draft: Path) -> list[str]:
     suites, findings = Suites(), []
     for split, path in addition.paths.items():
-        file_format, sentences = read_file(path, addition.task, addition.format, addition.encoding)
+        shown = f"{addition.name}/{path.name}" if addition.if_present == "refetch" else str(path)
+        file_format, sentences = read_file(path, addition.task, addition.format, addition.encoding, shown)
         if file_format == "words" and split == "raw":
             file_format = "text"
-        findings += check_file(suites, str(path), sentences, addition.task, labelled=split != "raw")
+        findings += check_file(suites, shown, sentences, addition.task, labelled=split != "raw")
         if split == "train" and not manifest.trains:
             given = {*addition.paths, *(file.split for file in manifest.files)}
             shares = {held: holdout_share(len(sentences)) for held in ("dev", "test") if held not in given}

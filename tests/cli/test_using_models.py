@@ -1,0 +1,78 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+
+def test_segment_writes_one_line_for_each_line_of_stdin(bundles, segmenter):
+    lines = ["我们明天见。", "", "  他有3.5元\u2028了"]
+    command = [sys.executable, "-m", "judou", "segment", "--model", bundles["segment"]]
+    output = subprocess.check_output(command, input=("\ufeff" + "\r\n".join(lines)).encode())
+    assert output.decode().split("\n") == [*(" ".join(segmenter.cut(line)) for line in lines), ""]
+
+
+def test_a_closed_pipe_ends_the_command_quietly(bundles, tmp_path):
+    (tmp_path / "long.txt").write_text("我们明天见。\n" * 100_000, "utf-8")
+    command = [sys.executable, "-m", "judou", "segment", tmp_path / "long.txt", "--model", bundles["segment"]]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert process.stdout.readline()
+        process.stdout.close()
+        assert process.stderr.read() == b""
+
+
+def test_the_champions_of_the_nearest_workspace_are_the_default(trained_copy, cli, monkeypatch, segmenter, punctuator):
+    monkeypatch.chdir(trained_copy.data)
+    (trained_copy.data / "in.txt").write_text("mai em đi học không\n", "utf-8")
+    expected = punctuator.restore("mai em đi học không", capitalize=True, final_mark=False)
+    assert cli("punctuate", "in.txt", "--capitalize", "--no-final-mark").out == expected + "\n"
+    answer = json.loads(cli("punctuate", "in.txt", "--json").out)
+    assert answer["text"] == " ".join(mark["word"] + mark["text"] for mark in answer["marks"])
+    (trained_copy.data / "in.txt").write_text(" 今天很冷\n", "utf-8")
+    tokens = json.loads(cli("segment", "in.txt", "--json").out)
+    assert [token["text"] for token in tokens] == segmenter.cut("今天很冷")
+    assert tokens[0]["start"] == 1
+
+
+def test_evaluate_gives_the_pipelines_score(trained_copy, cli):
+    scores = json.loads(cli("evaluate", "data/segment/starter-science/text.txt", "--model", "models:/segmenter/1", "--json").out)
+    version = json.loads(cli("models", "list", "--json").out)[0]
+    assert scores == {name: pytest.approx(version["metrics"][f"starter-science/test/{name}"]) for name in scores}
+    assert 50 < scores["f1"] < 100 and scores["recall_oov"] < scores["recall_iv"]
+
+
+def test_models_list_marks_scores_on_starter_data(trained_copy, cli):
+    table = cli("models", "list").out
+    assert table.count("champion") == 2 and "model-labelled" in table
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["segment", "nowhere.txt"], "nowhere.txt"),
+        (["segment", "latin1.txt"], "latin1.txt, line 2 is not UTF-8"),
+        (["segment", "--model", "models:/punctuator@champion"], "needs a Segmenter"),
+        (["segment", "--model", "models:/segmenter@best"], "The registry has no models:/segmenter@best"),
+        (["segment", "--model", "models:/segmenter"], "is not a registry URI"),
+        (["segment", "--model", "data"], "is not a bundle"),
+        (["segment", "--criterion", "pku"], "It knows: starter"),
+        (["evaluate", "data/punctuate/starter-prose/talk.txt", "--model", "models:/segmenter/1"], "is not Chinese"),
+        (["run", "--set", "default_criterion=pku"], "set it to one of: starter"),
+        (["run", "--set", "noise.rat=1"], "Did you mean 'noise.rate'"),
+    ],
+)
+def test_a_mistake_gets_one_message(trained_copy, cli, arguments, message):
+    (trained_copy.root / "latin1.txt").write_bytes(b"\nd\xe9j\xe0\n")
+    outcome = cli(*arguments)
+    assert outcome.status == 1
+    assert outcome.err.startswith("Error: ") and message in outcome.err
+
+
+def test_outside_a_workspace_the_way_out_is_named(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert "judou init" in cli("run").err
+
+
+def test_a_second_run_at_once_is_refused(workspace, cli):
+    with workspace.locked("run"):
+        assert "Another `judou run`" in cli("run").err

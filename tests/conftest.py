@@ -1,0 +1,103 @@
+import os
+import shutil
+import sys
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+os.environ.pop("MLFLOW_TRACKING_URI", None)
+os.environ |= {"HF_HUB_OFFLINE": "1", "OMP_NUM_THREADS": "1"}  # tiny encoders need no hub, and no second thread
+
+import judou.cli  # noqa: F401  (quiets MLflow before it loads)
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def encoders(tmp_path_factory):
+    """The folder of a tiny random encoder, by architecture."""
+    import tiny
+
+    return cache(lambda architecture: tiny.save_encoder(architecture, tmp_path_factory.mktemp(architecture)))
+
+
+@pytest.fixture(scope="session")
+def trained(tmp_path_factory, encoders):
+    """A workspace with both champions, and each stage's output folder by its name."""
+    import tiny
+    from stage_chain import run_stages
+
+    from judou.corpus.setting_up import init_workspace
+
+    workspace = init_workspace(tmp_path_factory.mktemp("trained"))
+    chosen = workspace.settings(assignments=tiny.assignments(encoders("bert"), encoders("xlm-roberta")))
+    return workspace, run_stages(workspace, chosen, workspace.state / "outputs")
+
+
+@pytest.fixture(scope="session")
+def bundles(trained):
+    return {task: trained[1][f"{task}/export"] / "bundle" for task in ("segment", "punctuate")}
+
+
+@pytest.fixture(scope="session")
+def segmenter(bundles):
+    return judou.load(bundles["segment"])
+
+
+@pytest.fixture(scope="session")
+def punctuator(bundles):
+    return judou.load(bundles["punctuate"])
+
+
+@pytest.fixture
+def trained_copy(trained, tmp_path, monkeypatch):
+    """A copy of that workspace for a test to change, as the working directory."""
+    from judou.workspace import Workspace
+
+    root = shutil.copytree(trained[0].root, tmp_path / "copy", ignore=shutil.ignore_patterns("outputs"))
+    monkeypatch.chdir(root)
+    return Workspace(root)
+
+
+@pytest.fixture
+def workspace(tmp_path, monkeypatch):
+    """A new workspace, as the working directory."""
+    from judou.corpus.setting_up import init_workspace
+
+    made = init_workspace(tmp_path / "work space")
+    monkeypatch.chdir(made.root)
+    return made
+
+
+@pytest.fixture(scope="session")
+def corpora():
+    folder = Path(os.environ.get("JUDOU_TEST_CORPORA") or Path(__file__).parents[2] / "shared" / "corpora")
+    if not folder.is_dir():
+        pytest.skip("third-party corpora are not in the project; JUDOU_TEST_CORPORA names their folder")
+    return folder
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys):
+    """Runs the command in this process. An exception that would be a traceback fails the test."""
+    from judou.cli.main import main
+
+    def run(*arguments):
+        capsys.readouterr()
+        monkeypatch.setattr(sys, "argv", ["judou", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return Outcome(ended.value.code, *capsys.readouterr())
+
+    return run

@@ -1,0 +1,81 @@
+"""The real Great Expectations suites, over corpora on disk."""
+
+import pytest
+import tiny
+
+from judou import JudouError
+from judou.corpus.corpora import find_corpora
+from judou.corpus.manifest import CorpusFile, Manifest
+from judou.corpus.setting_up import STARTER
+from judou.corpus.validation import validate
+
+CHINESE = [" ".join(sentence.words) for sentence in tiny.starter("segment", "train")[0].sentences[:40]]
+VIETNAMESE = [
+    "\n".join(map(" ".join, zip(sentence.words, sentence.labels, strict=True)))
+    for sentence in tiny.starter("punctuate", "train")[0].sentences[:40]
+]
+
+
+@pytest.fixture
+def check(tmp_path):
+    def run(task, keep_overlap=False, **splits):
+        folder = tmp_path / task / "mine"
+        folder.mkdir(parents=True, exist_ok=True)
+        splits.setdefault("dev", (CHINESE if task == "segment" else VIETNAMESE)[30:])
+        for split, lines in splits.items():
+            (folder / f"{split}.txt").write_text("\n".join(lines), "utf-8")
+        file_format = "words" if task == "segment" else "columns"
+        Manifest(files=[CorpusFile(name=f"{s}.txt", split=s, format=file_format) for s in splits]).write(folder)
+        return validate(find_corpora(tmp_path, task), keep_overlap)
+
+    return run
+
+
+@pytest.mark.parametrize("task", ["segment", "punctuate"])
+def test_the_starter_data_is_clean(task):
+    assert validate(find_corpora(STARTER, task), keep_overlap=False).warnings == []
+
+
+@pytest.mark.parametrize(
+    ("task", "train", "message"),
+    [
+        ("punctuate", ["tôi O", "đi O", "học COMA", *VIETNAMESE[:20]], "line 3: the label is not one of"),
+        ("punctuate", ["这是 O", "中文 PERIOD"], "line 1: the text is not Vietnamese"),
+        ("punctuate", ["these O", "words O", "are O", "english PERIOD"], "line 1: the text is not Vietnamese"),
+        ("segment", ["", "tôi đi học"], "line 2: the text is not Chinese"),
+        ("segment", [line.replace(" ", "") for line in CHINESE[:20]], "line 1: the words are not separated"),
+        ("segment", ["我/r 来/v 了/u"], "line 1: the words carry tags"),
+        ("segment", ["\u200b", "\u200b", "好"], "line 1: the sentence has no visible text"),
+        ("segment", ["", " "], "holds no sentence"),
+    ],
+)
+def test_an_error_names_the_file_and_the_line(check, task, train, message):
+    with pytest.raises(JudouError, match=rf"data/{task}/mine/train\.txt,? {message}"):
+        check(task, train=train)
+
+
+def test_a_few_faults_are_warnings(check):
+    result = check("segment", train=[*CHINESE[:20], CHINESE[3], "很 " * 1001, "\u200b", "hello world", "」", "」"])
+    places = {warning.check: warning.message.split(":")[0].split(", ")[1] for warning in result.warnings}
+    assert places == {"duplicate": "line 21", "overlong": "line 22", "empty": "line 23", "language": "line 24"}
+
+
+@pytest.mark.parametrize(("task", "lines"), [("segment", CHINESE), ("punctuate", VIETNAMESE)])
+@pytest.mark.parametrize("keep_overlap", [False, True])
+def test_held_out_text_leaves_training_unless_it_is_kept(check, task, lines, keep_overlap):
+    shared = max(lines[30:], key=len)
+    result = check(task, keep_overlap, train=[*lines[:20], shared])
+    sizes = {text.split: len(text.sentences) for text in result.sets}
+    assert sizes == {"train": 21 if keep_overlap else 20, "dev": 10}
+    assert result.overlapping == {"mine/train": 1}
+    assert [warning.check for warning in result.warnings] == ["overlap"]
+
+
+def test_overlap_is_seen_through_other_spacing_and_short_lines_do_not_count(check):
+    result = check("segment", train=[*CHINESE[:20], " ".join(CHINESE[30].replace(" ", "")), "」"], dev=[*CHINESE[30:], "」"])
+    assert result.overlapping == {"mine/train": 1}
+
+
+def test_a_set_that_is_half_training_text_is_an_error(check):
+    with pytest.raises(JudouError, match=r"dev\.txt, line 1: the text also stands in training data.*5 of 10"):
+        check("segment", train=CHINESE[:35])

@@ -1,0 +1,60 @@
+from itertools import accumulate, pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from judou.corpus.sentences import Sentence, TextSet
+from judou.evaluation.results import results_on
+from judou.evaluation.scores import mark_scores, word_scores
+from judou.evaluation.scoring import score, score_at_gold_cuts
+from judou.runtime.punctuator import Mark
+from judou.text.marks import LABELS
+
+TEXT = "abcdefghijkl"
+CUTS = st.sets(st.integers(1, len(TEXT) - 1)).map(lambda cuts: [TEXT[a:b] for a, b in pairwise([0, *sorted(cuts), None])])
+
+
+def spans(words):
+    return set(pairwise(accumulate(map(len, words), initial=0)))
+
+
+@given(CUTS, CUTS)
+def test_word_scores_count_exact_spans(gold, predicted):
+    right = len(spans(gold) & spans(predicted))
+    scores = word_scores([gold], [predicted], is_known=lambda word: len(word) == 1)
+    assert scores["precision"] == pytest.approx(100 * right / len(predicted))
+    assert scores["recall"] == pytest.approx(100 * right / len(gold))
+    assert scores["f1"] == pytest.approx(200 * right / (len(gold) + len(predicted)))
+
+
+def test_recall_in_and_out_of_vocabulary():
+    scores = word_scores([["我", "买", "了", "榴莲", "山竹"]], [["我", "买了", "榴莲", "山", "竹"]], {"我", "买", "了"}.__contains__)
+    assert (scores["recall_iv"], scores["recall_oov"]) == pytest.approx((100 / 3, 50))
+
+
+@given(st.lists(st.tuples(st.sampled_from(LABELS), st.sampled_from(LABELS)), min_size=1, max_size=30))
+def test_mark_scores_count_each_position_alone(pairs):
+    gold, predicted = zip(*pairs, strict=True)
+    scores = mark_scores(gold, predicted)
+    for prefix, marks in [("", LABELS[1:]), *((f"{label.lower()}_", [label]) for label in LABELS[1:])]:
+        right = sum(a == b and a in marks for a, b in pairs)
+        total = sum(label in marks for label in gold + predicted)
+        assert scores.get(f"{prefix}f1", 0) == pytest.approx(200 * right / max(total, 1))
+
+
+def test_unbroken_text_gives_away_no_sentence_end_and_the_papers_protocol_does():
+    class MarksOnlyTheEnd:
+        def label(self, words):
+            return [*[Mark("O", "", 1)] * (len(words) - 1), Mark("PERIOD", ".", 1)]
+
+    text = TextSet("c", "test", sentences=[Sentence(["a"] * 50, [*["O"] * 49, "PERIOD"], "f", 1)] * 10)
+    assert score(MarksOnlyTheEnd(), text)["recall"] == pytest.approx(10)
+    assert score_at_gold_cuts(MarksOnlyTheEnd(), text)["recall"] == pytest.approx(50)
+
+
+def test_a_criterion_that_was_not_learnt_is_scored_with_the_default_and_noted(bundles):
+    text = TextSet("news", "test", "pku", sentences=[Sentence(["好", "。"], [], "f", 1)])
+    [[result]] = results_on(bundles["segment"], [text])
+    assert result.scores["f1"] == 100
+    assert result.notes == ["The model has not learnt the criterion pku; news is scored with starter."]

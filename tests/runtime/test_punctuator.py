@@ -1,0 +1,89 @@
+"""The text contract. A rigged network shows that it holds whatever a model would like to do."""
+
+import unicodedata
+from copy import copy
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from judou.text.marks import LABELS
+
+ANY_TEXT = st.text(st.characters(exclude_categories=[]) | st.sampled_from('ta đi 1.,?"\u0301\u200d👍\n'), max_size=80)
+
+
+def always(punctuator, label):
+    other = copy(punctuator)
+    scores = np.float32([50 * (each == label) + 20 * (each == "PERIOD") for each in LABELS])
+    other._network = lambda _, positions: np.tile(scores, (len(positions), 1))
+    return other
+
+
+@pytest.fixture(scope="module")
+def commas(punctuator):
+    return always(punctuator, "COMMA")
+
+
+@given(text=ANY_TEXT)
+def test_the_output_is_the_input_with_the_labelled_marks_after_its_words(punctuator, commas, text):
+    for model in (punctuator, commas):
+        restored, marks = model.restore(text), model.label(text.split())
+        assert restored.split() == [word + mark.text for word, mark in zip(text.split(), marks, strict=True)]
+        assert [c for c in restored if c.isspace()] == [c for c in text if c.isspace()]
+        assert all(mark.text in ",.:;?!" and 0 <= mark.confidence <= 1 for mark in marks)
+
+
+@given(text=ANY_TEXT)
+def test_a_second_pass_doubles_no_mark(commas, text):
+    once = commas.restore(text)
+    assert commas.restore(once) == once
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("", ""),
+        (" \t ", " \t "),
+        ("👍 - …", "👍 - …"),
+        ("Dạ", "Dạ."),
+        ("tôi ở tầng 12.", "tôi, ở, tầng, 12."),
+        ("giảm 1,5% còn 2.400.000 từ 8:45", "giảm, 1,5%, còn, 2.400.000, từ, 8:45."),
+        ("sao ? thật!", "sao ? thật!"),
+        ("hòa  và\thoà\n", "hòa,  và,\thoà.\n"),
+        ("[SEP] </s>", "[SEP], </s>."),
+    ],
+)
+def test_what_was_typed_stays(commas, text, expected):
+    assert commas.restore(text) == expected
+
+
+def test_unfinished_speech_gets_no_last_mark(commas):
+    assert commas.restore("tôi đang", final_mark=False) == "tôi, đang"
+
+
+def test_capitals_open_sentences_only_when_asked(punctuator):
+    silent = always(punctuator, "O")
+    assert silent.restore('đi đâu? "ở nhà", iPhone', capitalize=True) == 'Đi đâu? "Ở nhà", iPhone.'
+    assert silent.restore("đi đâu? ở nhà") == "đi đâu? ở nhà."
+
+
+def test_case_and_decomposition_change_no_label(punctuator):
+    text = "chiều nay chúng tôi về quê thăm bà ngoại"
+    spellings = [text, text.upper(), unicodedata.normalize("NFD", text)]
+    assert len({tuple(punctuator.label(spelling.split())) for spelling in spellings}) == 1
+
+
+def test_a_long_text_of_long_words_is_marked_to_its_end(punctuator):
+    words = ["acetylsalicylic", "polytetrafluoroethylene", "và"] * 200
+    assert len(punctuator.label(words)) == 600
+    assert always(punctuator, "COMMA").restore(" ".join(words)) == ", ".join(words) + "."
+
+
+def test_each_given_word_has_one_mark(commas):
+    assert [mark.text for mark in commas.label(["học sinh", "", "đến"])] == [",", "", "."]
+
+
+def test_a_batch_keeps_its_empty_slots(punctuator):
+    texts = ["mai anh đi chưa", "", "ừ"]
+    assert list(punctuator.restore_many(texts)) == list(map(punctuator.restore, texts))

@@ -1,0 +1,105 @@
+"""The text contract. Rigged networks show that it holds whatever a model would like to do."""
+
+from concurrent.futures import ThreadPoolExecutor
+from copy import copy
+
+import numpy as np
+import pytest
+import regex
+from hypothesis import given
+from hypothesis import strategies as st
+
+from judou import JudouError
+
+ANY_TEXT = st.text(st.characters(exclude_categories=[]) | st.sampled_from("今天 好。1.,a@:/\u200d\u0301👍🇻\r\n"), max_size=80)
+
+
+def rigged(segmenter, scores):
+    other = copy(segmenter)
+    other._network = lambda _, positions: np.tile(np.float32(scores), (len(positions), 1))
+    return other
+
+
+@pytest.fixture(scope="module")
+def cutter(segmenter):
+    """Cuts wherever it may."""
+    return rigged(segmenter, [0, 0, 0, 50])
+
+
+@pytest.fixture(scope="module")
+def joiner(segmenter):
+    """Cuts only where it must."""
+    return rigged(segmenter, [0, 50, 0, 0])
+
+
+@given(text=ANY_TEXT)
+def test_tokens_are_the_slices_that_cover_all_but_white_space(segmenter, cutter, joiner, text):
+    for model in (segmenter, cutter, joiner):
+        tokens = model.tokenize(text)
+        assert [text[token.start : token.end] for token in tokens] == [t.text for t in tokens] == model.cut(text)
+        assert [i for t in tokens for i in range(t.start, t.end)] == [i for i, c in enumerate(text) if not c.isspace()]
+        assert all(token.text and 0 <= token.confidence <= 1 for token in tokens)
+
+
+@given(text=ANY_TEXT)
+def test_no_boundary_falls_inside_a_grapheme_cluster(cutter, text):
+    edges = {cluster.end() for cluster in regex.finditer(r"\X", text)}
+    assert all(token.end in edges or text[token.end].isspace() for token in cutter.tokenize(text))
+
+
+@pytest.mark.parametrize(
+    "whole", ["0.75", "98,120", "6.5", "５１２", "３．５", "🧑‍🚒", "👋🏿", "🇻🇳", "lan.wu@example.org", "https://example.com/p_q?r=2"]
+)
+def test_numbers_addresses_and_emoji_are_not_cut(cutter, whole):
+    assert cutter.cut(f"见{whole}吧") == ["见", whole, "吧"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("通道3 1.8米宽", ["通道3", "1.8米宽"]),
+        ("白菜\u3000萝卜 leek onion", ["白菜", "萝卜", "leek", "onion"]),
+        ("风小了。马医生到了。", ["风小了", "。", "马医生到了", "。"]),
+        ("打开www.example.com/a即可", ["打开", "www.example.com/a", "即可"]),
+    ],
+)
+def test_white_space_sentence_marks_and_the_ends_of_an_address_are_boundaries(joiner, text, expected):
+    assert joiner.cut(text) == expected
+
+
+def test_offsets_count_leading_blanks_and_line_ends(joiner):
+    assert [(token.start, token.end) for token in joiner.tokenize("\t\n 出门\r\n 关灯")] == [(3, 5), (8, 10)]
+
+
+def test_only_the_model_sees_folded_text(segmenter):
+    wide, narrow = segmenter.tokenize("我们住在Ｂ座７０６号房间"), segmenter.tokenize("我们住在b座706号房间")
+    assert [(t.start, t.confidence) for t in wide] == [(t.start, t.confidence) for t in narrow]
+    assert "".join(token.text for token in wide) == "我们住在Ｂ座７０６号房间"
+
+
+def test_a_long_text_is_cut_to_its_end(segmenter):
+    text = "我们今天一起去学校" * 300
+    words = segmenter.cut(text)
+    assert "".join(words) == text
+    assert max(map(len, words)) < 9
+
+
+def test_a_result_depends_on_neither_the_batch_nor_the_thread(segmenter):
+    texts = ["孩子们在院子里玩", "", " \t", "这个问题已经解决了" * 20] * 25
+    alone = list(map(segmenter.cut, texts))
+    assert alone[1:3] == [[], []]
+    assert list(segmenter.cut_many(iter(texts))) == alone
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(segmenter.cut, texts)) == alone
+
+
+def test_an_unknown_criterion_gets_the_known_ones(segmenter):
+    with pytest.raises(JudouError, match=r"'pku'\. It knows: starter"):
+        segmenter.with_criterion("pku")
+
+
+def test_a_wrong_type_is_not_read_as_text(segmenter):
+    with pytest.raises(TypeError, match="got bytes"):
+        segmenter.cut(b"")
+    with pytest.raises(TypeError, match="got one str"):
+        segmenter.cut_many("你好")

@@ -1,0 +1,64 @@
+"""Which stages a change makes the cache miss."""
+
+import shutil
+
+import pytest
+import tiny
+
+from judou.stages.code_digest import SOURCE, code_digest
+from judou.stages.planning import STAGES, plan_task
+
+FILES = {"segment/a/text.txt": "1", "punctuate/b/text.txt": "2"}
+SEGMENT, PUNCTUATE = ({f"{task}/{stage}" for stage in stages} for task, stages in STAGES.items())
+SHIPPING = {"segment/export", "segment/evaluate"}
+MRT = {"segment/finetune_mrt", *SHIPPING}
+
+
+def plans(settings, files):
+    return {plan.name: plan for task in STAGES for plan in plan_task(task, settings, files, "store")}
+
+
+@pytest.mark.parametrize(
+    ("assignments", "files", "expected"),
+    [
+        ([], {}, set()),
+        ([], {"punctuate/b/more.txt": "3"}, PUNCTUATE),
+        ([], {"segment/a/text.txt": "3"}, SEGMENT),
+        (["mrt.lambda=0.3"], {}, MRT),
+        (["spans.sentences=9"], {}, {"segment/score_spans", *MRT}),
+        (["predictor.mask_count=3"], {}, {"segment/train_predictor", "segment/score_spans", *MRT}),
+        (["segmenter.epochs=9"], {}, {"segment/train_segmenter", *MRT}),
+        (["noise.rate=0.1"], {}, SEGMENT - {"segment/fetch", "segment/validate"}),
+        (["default_criterion=other", "segmenter.int8_tolerance=1"], {}, SHIPPING),
+        (["punctuator.head=crf"], {}, PUNCTUATE - {"punctuate/fetch", "punctuate/validate"}),
+    ],
+)
+def test_a_change_reaches_only_the_stages_that_depend_on_it(encoders, assignments, files, expected):
+    before = plans(tiny.settings(encoders("bert")), FILES)
+    after = plans(tiny.settings(encoders("bert"), *assignments), FILES | files)
+    assert before.keys() == SEGMENT | PUNCTUATE
+    assert {name for name in before if before[name].model_dump_json() != after[name].model_dump_json()} == expected
+
+
+TRAINING = {"train_segmenter", "train_predictor", "score_spans", "finetune_mrt", "train_punctuator"}
+
+
+@pytest.mark.parametrize(
+    ("file", "expected"),
+    [
+        ("cli/run.py", set()),
+        ("stages/report.py", set()),
+        ("evaluation/tables.py", set()),
+        ("registry/promotion.py", set()),
+        ("training/mrt.py", {"finetune_mrt"}),
+        ("training/loop.py", TRAINING),
+        ("corpus/formats.py", {"validate"}),
+        ("text/windows.py", {*TRAINING, "export", "evaluate"}),  # reached through a relative import
+    ],
+)
+def test_an_edit_changes_the_digest_of_the_stages_that_use_the_file(tmp_path, file, expected):
+    shutil.copytree(SOURCE / "judou", tmp_path / "judou", ignore=shutil.ignore_patterns("__pycache__", "starter"))
+    with (tmp_path / "judou" / file).open("a") as source:
+        source.write("EDITED = True\n")
+    modules = {stage: f"judou.stages.{stage}" for stages in STAGES.values() for stage in stages}
+    assert {stage for stage, name in modules.items() if code_digest(name, tmp_path) != code_digest(name)} == expected

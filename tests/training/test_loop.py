@@ -1,0 +1,97 @@
+from random import Random
+
+import pytest
+import tiny
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from judou import JudouError
+from judou.settings.schema import Fit
+from judou.training.batches import batches_by_length, within_budget
+from judou.training.loop import rate_factor, train
+from judou.training.segmenter import train_segmenter
+
+FIT = Fit(epochs=1, learning_rate=0.1, batch_tokens=1, warmup=0, weight_decay=0, clip=1, evaluations=4)
+
+
+def descend(folder, dev_scores, loss_scale=1.0, **options):
+    """Train one weight for eight steps. Returns the standing, the final weight, and the weight at each dev score."""
+    model, scores, seen = torch.nn.Linear(1, 1, bias=False), iter(dev_scores), []
+
+    def dev_score():
+        seen.append(model.weight.item())
+        return next(scores)
+
+    standing = train(model, range(8), lambda _: loss_scale * model.weight.sum(), dev_score, FIT, tiny.harness(folder), **options)
+    return standing, model.weight.item(), seen
+
+
+def test_the_best_dev_checkpoint_is_kept_and_the_others_are_deleted(tmp_path):
+    standing, weight, seen = descend(tmp_path, [1, 3, 2, 3])
+    assert (standing.best_step, standing.best_score, weight) == (4, 3, seen[1])
+    assert len(set(seen)) == 4
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_starting_weights_can_win(tmp_path):
+    standing, weight, seen = descend(tmp_path, [9, 1, 2, 3, 4], may_keep_start=True)
+    assert (standing.best_step, weight) == (0, seen[0])
+
+
+def test_a_loss_that_is_not_finite_stops_training(tmp_path):
+    with pytest.raises(JudouError, match="loss is nan at step 1"):
+        descend(tmp_path, [], loss_scale=float("nan"))
+
+
+def test_the_rate_rises_and_then_falls():
+    assert [rate_factor(step, 6, 0.34) for step in range(6)] == pytest.approx([1 / 3, 2 / 3, 1, 0.75, 0.5, 0.25])
+
+
+@pytest.fixture
+def fit_segmenter(encoders, tmp_path):
+    fit = tiny.settings(encoders("bert"), "segmenter.budget=3000").segmenter
+    dev = [text.head(200) for text in tiny.starter("segment", "dev")]
+
+    def run(observe=lambda *_: None, seed=1):
+        tagger, _ = train_segmenter(tiny.starter("segment", "train"), dev, fit, tiny.harness(tmp_path, observe, seed))
+        return torch.cat([parameter.flatten() for parameter in tagger.parameters()])
+
+    return run
+
+
+def test_the_seed_decides_the_loss_trace_and_the_weights(fit_segmenter):
+    traces = [[], [], []]
+    weights = [
+        fit_segmenter(lambda _, __, metrics, trace=trace: trace.append(metrics.get("loss")), seed)
+        for trace, seed in zip(traces, [1, 1, 2], strict=True)
+    ]
+    assert traces[0] == traces[1] != traces[2]
+    assert weights[0].equal(weights[1]) and not weights[0].equal(weights[2])
+    losses = [loss for loss in traces[0] if loss]
+    assert losses[-1] < losses[0]
+
+
+def test_an_interrupted_training_resumes_to_the_same_weights(fit_segmenter):
+    def interrupt(step, steps, _):
+        if step == steps - 1:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        fit_segmenter(interrupt)
+    taken = []
+    resumed = fit_segmenter(lambda step, *_: taken.append(step))
+    assert taken[0] > 1
+    assert resumed.equal(fit_segmenter())
+
+
+@given(st.lists(st.integers(1, 50)), st.integers(1, 200))
+def test_batches_hold_each_example_once_within_the_token_limit(lengths, tokens):
+    batches = batches_by_length(lengths, lambda length: length, tokens, Random(0))
+    assert sorted(length for batch in batches for length in batch) == sorted(lengths)
+    assert all(len(batch) == 1 or len(batch) * max(batch) <= tokens for batch in batches)
+
+
+def test_corpora_share_a_budget_and_a_small_one_is_taken_whole():
+    chosen = within_budget([["a"] * 100, ["b"] * 4, ["c"] * 100], len, 30, Random(0))
+    assert [chosen.count(name) for name in "abc"] == [13, 4, 13]
