@@ -26,7 +26,9 @@ def save_encoder(architecture, folder):
     torch.manual_seed(0)
     syllables = words_of("punctuate")
     if architecture == "xlm-roberta":
-        pieces = [(f"▁{word}", -1.0) for word in syllables] + [(c, -9.0) for c in sorted({*"▁汉字A", *"".join(syllables)})]
+        pieces = [(f"▁{word}", -1.0) for word in syllables] + [
+            (c, -9.0) for c in sorted({*"▁汉字A", *"".join(syllables)})
+        ]
         special = [(token, 0.0) for token in ("<s>", "<pad>", "</s>", "<unk>")]
         tokenizer = transformers.XLMRobertaTokenizer(vocab=[*special, *pieces, ("<mask>", 0.0)])
         model = transformers.XLMRobertaForMaskedLM(transformers.XLMRobertaConfig(vocab_size=len(tokenizer), **SIZE))

@@ -35,7 +35,9 @@ def test_the_champions_of_the_nearest_workspace_are_the_default(trained_copy, cl
 
 
 def test_evaluate_gives_the_pipelines_score(trained_copy, cli):
-    scores = json.loads(cli("evaluate", "data/segment/starter-science/text.txt", "--model", "models:/segmenter/1", "--json").out)
+    scores = json.loads(
+        cli("evaluate", "data/segment/starter-science/text.txt", "--model", "models:/segmenter/1", "--json").out
+    )
     version = json.loads(cli("models", "list", "--json").out)[0]
     assert scores == {name: pytest.approx(version["metrics"][f"starter-science/test/{name}"]) for name in scores}
     assert 50 < scores["f1"] < 100 and scores["recall_oov"] < scores["recall_iv"]

@@ -19,7 +19,9 @@ def mirror(tmp_path):
     for split, text in {"train": "我 来 了\n", "test": "你 走 吧\n"}.items():
         (folder / split).write_bytes(content := text.encode())
         files[split] = {"path": split, "git_blob": hashlib.sha1(b"blob %d\0" % len(content) + content).hexdigest()}
-    return tmp_path / "mirror", Entry(task="segment", about="", terms="CC0", repository="owner/repo", commit="abc", files=files)
+    return tmp_path / "mirror", Entry(
+        task="segment", about="", terms="CC0", repository="owner/repo", commit="abc", files=files
+    )
 
 
 def test_a_download_over_http(mirror, tmp_path):

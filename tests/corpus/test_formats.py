@@ -54,7 +54,9 @@ def test_columns_take_other_separators(read, separator):
 
 def test_conllu_ranges_and_empty_nodes_are_not_words(read):
     rows = [("1-2", "我的"), ("1", "我"), ("2", "的"), ("2.1", "有"), ("3", "_")]
-    assert read("".join(f"{i}\t{form}" + "\t_" * 8 + "\n" for i, form in rows), "segment")[1] == [(["我", "的", "_"], [])]
+    assert read("".join(f"{i}\t{form}" + "\t_" * 8 + "\n" for i, form in rows), "segment")[1] == [
+        (["我", "的", "_"], [])
+    ]
 
 
 def test_another_encoding_is_read_only_when_named(read):

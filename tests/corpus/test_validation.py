@@ -72,7 +72,9 @@ def test_held_out_text_leaves_training_unless_it_is_kept(check, task, lines, kee
 
 
 def test_overlap_is_seen_through_other_spacing_and_short_lines_do_not_count(check):
-    result = check("segment", train=[*CHINESE[:20], " ".join(CHINESE[30].replace(" ", "")), "」"], dev=[*CHINESE[30:], "」"])
+    result = check(
+        "segment", train=[*CHINESE[:20], " ".join(CHINESE[30].replace(" ", "")), "」"], dev=[*CHINESE[30:], "」"]
+    )
     assert result.overlapping == {"mine/train": 1}
 
 

@@ -56,7 +56,15 @@ def test_in_git_only_the_pointer_and_the_settings_are_left_to_commit(tmp_path):
     init_workspace(tmp_path)
     (tmp_path / "a.log").touch()
     untracked = subprocess.check_output(["git", "ls-files", "-o", "--exclude-standard"], cwd=tmp_path, text=True)
-    expected = [".dvc/.gitignore", ".dvc/config", ".dvcignore", ".gitattributes", ".gitignore", "data.dvc", "judou.yaml"]
+    expected = [
+        ".dvc/.gitignore",
+        ".dvc/config",
+        ".dvcignore",
+        ".gitattributes",
+        ".gitignore",
+        "data.dvc",
+        "judou.yaml",
+    ]
     assert untracked.split() == expected
 
 

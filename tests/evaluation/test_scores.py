@@ -12,7 +12,9 @@ from judou.runtime.punctuator import Mark
 from judou.text.marks import LABELS
 
 TEXT = "abcdefghijkl"
-CUTS = st.sets(st.integers(1, len(TEXT) - 1)).map(lambda cuts: [TEXT[a:b] for a, b in pairwise([0, *sorted(cuts), None])])
+CUTS = st.sets(st.integers(1, len(TEXT) - 1)).map(
+    lambda cuts: [TEXT[a:b] for a, b in pairwise([0, *sorted(cuts), None])]
+)
 
 
 def spans(words):
@@ -29,7 +31,9 @@ def test_word_scores_count_exact_spans(gold, predicted):
 
 
 def test_recall_in_and_out_of_vocabulary():
-    scores = word_scores([["我", "买", "了", "榴莲", "山竹"]], [["我", "买了", "榴莲", "山", "竹"]], {"我", "买", "了"}.__contains__)
+    scores = word_scores(
+        [["我", "买", "了", "榴莲", "山竹"]], [["我", "买了", "榴莲", "山", "竹"]], {"我", "买", "了"}.__contains__
+    )
     assert (scores["recall_iv"], scores["recall_oov"]) == pytest.approx((100 / 3, 50))
 
 

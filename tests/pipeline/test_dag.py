@@ -52,7 +52,11 @@ def test_a_new_lambda_repeats_only_mrt_and_what_follows(runs):
 
 def test_each_model_has_one_champion_and_an_unchanged_one_no_second_version(runs):
     versions = runs[2]
-    assert [(each["name"], each["version"]) for each in versions] == [("segmenter", 1), ("segmenter", 2), ("punctuator", 1)]
+    assert [(each["name"], each["version"]) for each in versions] == [
+        ("segmenter", 1),
+        ("segmenter", 2),
+        ("punctuator", 1),
+    ]
     assert [each["name"] for each in versions if "champion" in each["aliases"]] == ["segmenter", "punctuator"]
     first, second = (json.loads(each["tags"]["stage_runs"]) for each in versions[:2])
     assert first["train_segmenter"] == second["train_segmenter"] and first["finetune_mrt"] != second["finetune_mrt"]

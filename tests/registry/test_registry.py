@@ -20,8 +20,13 @@ print(json.dumps([mlflow.pyfunc.load_model(f"models:/{name}@champion").predict(t
 
 
 def test_the_pyfuncs_answer_as_the_library_does_with_neither_judou_nor_torch(trained, segmenter, punctuator):
-    output = subprocess.check_output([sys.executable, "-c", WITHOUT_JUDOU_OR_TORCH, trained[0].tracking_uri, json.dumps(TEXTS)])
-    assert json.loads(output) == [list(segmenter.cut_many(TEXTS["segmenter"])), list(punctuator.restore_many(TEXTS["punctuator"]))]
+    output = subprocess.check_output(
+        [sys.executable, "-c", WITHOUT_JUDOU_OR_TORCH, trained[0].tracking_uri, json.dumps(TEXTS)]
+    )
+    assert json.loads(output) == [
+        list(segmenter.cut_many(TEXTS["segmenter"])),
+        list(punctuator.restore_many(TEXTS["punctuator"])),
+    ]
     stored = list((trained[0].state / "artifacts").rglob("*"))
     assert not [path for path in stored if path.suffix == ".pkl"]
     requirements = [path.read_text() for path in stored if path.name == "requirements.txt"]

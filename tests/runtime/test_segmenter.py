@@ -11,7 +11,9 @@ from hypothesis import strategies as st
 
 from judou import JudouError
 
-ANY_TEXT = st.text(st.characters(exclude_categories=[]) | st.sampled_from("今天 好。1.,a@:/\u200d\u0301👍🇻\r\n"), max_size=80)
+ANY_TEXT = st.text(
+    st.characters(exclude_categories=[]) | st.sampled_from("今天 好。1.,a@:/\u200d\u0301👍🇻\r\n"), max_size=80
+)
 
 
 def rigged(segmenter, scores):
@@ -48,7 +50,19 @@ def test_no_boundary_falls_inside_a_grapheme_cluster(cutter, text):
 
 
 @pytest.mark.parametrize(
-    "whole", ["0.75", "98,120", "6.5", "５１２", "３．５", "🧑‍🚒", "👋🏿", "🇻🇳", "lan.wu@example.org", "https://example.com/p_q?r=2"]
+    "whole",
+    [
+        "0.75",
+        "98,120",
+        "6.5",
+        "５１２",
+        "３．５",
+        "🧑‍🚒",
+        "👋🏿",
+        "🇻🇳",
+        "lan.wu@example.org",
+        "https://example.com/p_q?r=2",
+    ],
 )
 def test_numbers_addresses_and_emoji_are_not_cut(cutter, whole):
     assert cutter.cut(f"见{whole}吧") == ["见", whole, "吧"]

@@ -61,5 +61,7 @@ def test_the_printed_settings_can_be_stored(workspace, cli):
 
 
 def test_the_manual_names_every_setting():
-    named = re.findall(r"[\w]+", " ".join(re.findall(r"`.*?`", (Path(__file__).parents[2] / "docs/settings.md").read_text())))
+    named = re.findall(
+        r"[\w]+", " ".join(re.findall(r"`.*?`", (Path(__file__).parents[2] / "docs/settings.md").read_text()))
+    )
     assert {key.rpartition(".")[2] for key, _ in meanings()} <= set(named)

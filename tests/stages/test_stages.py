@@ -16,7 +16,9 @@ from judou.stages.documents import History
 @pytest.fixture
 def rerun(trained_copy, encoders, tmp_path):
     def run(task, *more, **options):
-        chosen = trained_copy.settings(assignments=[*tiny.assignments(encoders("bert"), encoders("xlm-roberta")), *more])
+        chosen = trained_copy.settings(
+            assignments=[*tiny.assignments(encoders("bert"), encoders("xlm-roberta")), *more]
+        )
         folder = tmp_path / f"run-{len(list(tmp_path.iterdir()))}"
         return run_stages(trained_copy, chosen, folder, [task], **options)
 
@@ -66,7 +68,10 @@ def test_dev_keeps_the_nll_weights_when_mrt_harms_them_and_nothing_is_registered
     weights = [outputs[f"segment/{stage}"] / "model.safetensors" for stage in ("train_segmenter", "finetune_mrt")]
     assert file_digest(weights[0]) == file_digest(weights[1])
     assert summary(outputs, "segment/export")["fp32_dev_f1"] == pytest.approx(mrt["nll_dev_f1"], abs=0.2)
-    assert f"{mrt['nll_dev_f1']:.2f} by NLL, {mrt['mrt_dev_f1']:.2f} after MRT" in (outputs["report"] / "report.md").read_text()
+    assert (
+        f"{mrt['nll_dev_f1']:.2f} by NLL, {mrt['mrt_dev_f1']:.2f} after MRT"
+        in (outputs["report"] / "report.md").read_text()
+    )
     assert len(registry.versions("segmenter")) == 1
 
 

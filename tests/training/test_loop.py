@@ -23,7 +23,9 @@ def descend(folder, dev_scores, loss_scale=1.0, **options):
         seen.append(model.weight.item())
         return next(scores)
 
-    standing = train(model, range(8), lambda _: loss_scale * model.weight.sum(), dev_score, FIT, tiny.harness(folder), **options)
+    standing = train(
+        model, range(8), lambda _: loss_scale * model.weight.sum(), dev_score, FIT, tiny.harness(folder), **options
+    )
     return standing, model.weight.item(), seen
 
 

@@ -62,7 +62,9 @@ def test_the_risk_is_the_mean_expected_distance_over_the_legal_masks(encoders):
         true = [tokenizer.token_to_id(character) for character in text]
         ids = [spec.start_id, *true[:start], *[pretrained.mask_id] * (stop - start), *true[stop:], spec.end_id]
         probabilities = model(torch.tensor([ids])).logits[0, 1:].softmax(1).detach()
-        each = [probabilities[i] @ (1 - torch.cosine_similarity(table, table[true[i]][None])) for i in range(start, stop)]
+        each = [
+            probabilities[i] @ (1 - torch.cosine_similarity(table, table[true[i]][None])) for i in range(start, stop)
+        ]
         return np.mean(each)
 
     predictor = Predictor(model, tokenizer, spec, pretrained.mask_id)

@@ -23,7 +23,9 @@ def cued_text(split, sentences):
     random, plain = Random(split), ["tôi", "đi", "nhà", "mua", "sách", "nhưng"]
     rows = [[*random.choices(plain, k=random.randint(3, 8)), "rồi"] for _ in range(sentences)]
     labels = {"nhưng": "COMMA", "rồi": "PERIOD"}
-    return [TextSet("cued", split, sentences=[Sentence(row, [labels.get(w, "O") for w in row], "f", 1) for row in rows])]
+    return [
+        TextSet("cued", split, sentences=[Sentence(row, [labels.get(w, "O") for w in row], "f", 1) for row in rows])
+    ]
 
 
 def fit_punctuator(encoder, folder, *more):
