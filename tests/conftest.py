@@ -11,7 +11,7 @@ from hypothesis import settings
 os.environ.pop("MLFLOW_TRACKING_URI", None)
 os.environ |= {"HF_HUB_OFFLINE": "1", "OMP_NUM_THREADS": "1"}  # tiny encoders need no hub, and no second thread
 
-import judou.cli  # noqa: F401  (quiets MLflow before it loads)
+import judou.cli
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -29,9 +29,8 @@ def encoders(tmp_path_factory):
 def trained(tmp_path_factory, encoders):
     """A workspace with both champions, and each stage's output folder by its name."""
     import tiny
-    from stage_chain import run_stages
-
     from judou.corpus.setting_up import init_workspace
+    from stage_chain import run_stages
 
     workspace = init_workspace(tmp_path_factory.mktemp("trained"))
     chosen = workspace.settings(assignments=tiny.assignments(encoders("bert"), encoders("xlm-roberta")))

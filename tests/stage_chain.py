@@ -1,4 +1,4 @@
-"""Calls the stages in one process, which spares most tests the start-up of eighteen. `pipeline/` tests the real DAG."""
+"""Calls the stages in one process, which spares most tests the start-up of each. `pipeline/` tests the real DAG."""
 
 import json
 from importlib import import_module
@@ -7,7 +7,7 @@ import pytest
 
 from judou.corpus.setting_up import version_data
 from judou.corpus.versions import object_store
-from judou.settings.schema import TASKS
+from judou.settings.schema import TASK_OF, TASKS
 from judou.stages.pointer import Pointer
 from judou.stages.register import register
 from judou.stages.report import report
@@ -25,6 +25,11 @@ INPUTS = {
     "export": ["validate", "finetune_mrt", "train_punctuator"],
     "evaluate": ["validate", "export"],
 }
+FAST_INPUTS = {
+    "label": ["segment/validate", "segment/export"],
+    "distill": ["segment/inject_noise", "fast/label"],
+    "evaluate": ["segment/validate", "fast/distill"],
+}
 
 
 def run_stages(workspace, settings, folder, tasks=TASKS, registers=True):
@@ -37,13 +42,16 @@ def run_stages(workspace, settings, folder, tasks=TASKS, registers=True):
         patch.setenv("JUDOU_CHECKPOINTS", str(folder / "checkpoints"))
         run, *plans = resolve(str(folder / "pointer.json"), tasks, registers)
         for plan in filter(None, plans):
-            task, stage = (json.loads(plan)[key] for key in ("task", "stage"))
-            inputs = [outputs[name] for before in INPUTS[stage] if (name := f"{task}/{before}") in outputs]
-            outputs[f"{task}/{stage}"] = folder / task / stage
-            getattr(import_module(f"judou.stages.{stage}"), stage)(plan, *inputs, output=folder / task / stage)
-        for task in tasks:
-            outputs[f"{task}/register"] = folder / task / "register"
-            register(run, *(outputs[f"{task}/{name}"] for name in ("validate", "export", "evaluate", "register")))
+            branch, stage = (json.loads(plan)[key] for key in ("branch", "stage"))
+            names = FAST_INPUTS[stage] if branch == "fast" else [f"{branch}/{before}" for before in INPUTS[stage]]
+            inputs = [outputs[name] for name in names if name in outputs]
+            outputs[f"{branch}/{stage}"] = folder / branch / stage
+            getattr(import_module(f"judou.stages.{stage}"), stage)(plan, *inputs, output=folder / branch / stage)
+        branches = [branch for branch, task in TASK_OF.items() if task in tasks]
+        for branch in branches:
+            outputs[f"{branch}/register"] = folder / branch / "register"
+            own = ("distill" if branch == "fast" else "export", "evaluate", "register")
+            register(run, outputs[f"{TASK_OF[branch]}/validate"], *(outputs[f"{branch}/{name}"] for name in own))
         outputs["report"] = folder / "report"
-        report(run, [outputs[f"{task}/register"] for task in tasks], outputs["report"])
+        report(run, [outputs[f"{branch}/register"] for branch in branches], outputs["report"])
     return outputs

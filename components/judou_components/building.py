@@ -6,11 +6,11 @@ from typing import Any
 from kfp import dsl
 
 
-def component(function: Callable[..., Any], image: str, task: str = "") -> Any:
+def component(function: Callable[..., Any], image: str, branch: str = "") -> Any:
     """The image has judou and KFP, so a pod installs nothing.
 
-    The task goes into the name. KFP would number the twins in order of use, and the name is part of the cache key.
+    The branch goes into the name. KFP would number the twins in order of use, and the name is part of the cache key.
     """
     built = dsl.component(function, base_image=image, install_kfp_package=False, artifact_previews=False)
-    built.name = built.component_spec.name = "-".join(filter(None, [function.__name__.replace("_", "-"), task]))
+    built.name = built.component_spec.name = "-".join(filter(None, [function.__name__.replace("_", "-"), branch]))
     return built

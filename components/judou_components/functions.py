@@ -21,6 +21,9 @@ def resolve(pointer: str, tasks: list[str], registers: bool) -> NamedTuple(  # t
         ("segment_finetune_mrt", str),
         ("segment_export", str),
         ("segment_evaluate", str),
+        ("fast_label", str),
+        ("fast_distill", str),
+        ("fast_evaluate", str),
         ("punctuate_fetch", str),
         ("punctuate_validate", str),
         ("punctuate_train_punctuator", str),
@@ -97,6 +100,20 @@ def export(plan: str, corpus: Input[Dataset], tagger: Input[Model], out: Output[
     export(plan, corpus.path, tagger.path, output=out.path)
 
 
+def label(plan: str, corpus: Input[Dataset], teacher: Input[Model], out: Output[Dataset]) -> None:
+    """Label raw text with the exported segmenter."""
+    from judou.stages.label import label
+
+    label(plan, corpus.path, teacher.path, output=out.path)
+
+
+def distill(plan: str, corpus: Input[Dataset], labels: Input[Dataset], out: Output[Model]) -> None:
+    """Train the fast segmenter, and write its bundle."""
+    from judou.stages.distill import distill
+
+    distill(plan, corpus.path, labels.path, output=out.path)
+
+
 def evaluate(plan: str, corpus: Input[Dataset], bundle: Input[Model], out: Output[Artifact]) -> None:
     """Score the bundle on every dev and test set."""
     from judou.stages.evaluate import evaluate
@@ -113,8 +130,14 @@ def register(
     register(run, corpus.path, bundle.path, scores.path, output=out.path)
 
 
-def report(run: str, out: Output[Artifact], segment: Input[Artifact] = None, punctuate: Input[Artifact] = None) -> None:
+def report(
+    run: str,
+    out: Output[Artifact],
+    segment: Input[Artifact] = None,
+    fast: Input[Artifact] = None,
+    punctuate: Input[Artifact] = None,
+) -> None:
     """Link the stages' MLflow runs, and write the report."""
     from judou.stages.report import report
 
-    report(run, [task.path for task in (segment, punctuate) if task], output=out.path)
+    report(run, [branch.path for branch in (segment, fast, punctuate) if branch], output=out.path)

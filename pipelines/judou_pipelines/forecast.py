@@ -7,6 +7,8 @@ from judou.settings.schema import EncoderFit, Settings, Task
 
 _BASE_LAYERS = 12  # for `layers: null`
 _BACKWARD = 2  # a backward pass costs about two forward ones
+_INT8 = 0.3  # the cost of an exported layer
+_STUDENT = 0.06  # the cost of a character in the student's training
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,15 @@ def forecast(task: Task, sets: list[TextSet], settings: Settings) -> Forecast:
         }
     else:
         work["train_punctuator"] = training(fit)
-    return Forecast(data_use, {f"{task}/{stage}": amount for stage, amount in work.items()})
+    work = {f"{task}/{stage}": amount for stage, amount in work.items()}
+    if task == "segment":
+        gold = sum(t.size for t in sets if t.split == "train" and t.criterion == settings.default_criterion)
+        raw = size - gold + sum(text.size for text in sets if text.split == "raw")
+        labelled = raw if settings.label.budget is None else min(raw, settings.label.budget)
+        data_use += f"; the teacher labels {labelled:,} of {raw:,} raw characters" if raw else ""
+        work["fast/label"] = labelled * depth * _INT8
+        work["fast/distill"] = settings.student.epochs * (gold + labelled) * _STUDENT
+    return Forecast(data_use, work)
 
 
 def _depth(fit: EncoderFit) -> int:

@@ -1,10 +1,13 @@
 """From a model reference to a bundle."""
 
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from judou.runtime.bundle import Model, load_bundle
+from judou.errors import JudouError
+from judou.runtime.bundle import Model, load_bundle, verified_manifest
 
 
 @contextmanager
@@ -22,6 +25,24 @@ def bundle_folder(reference: str) -> Iterator[Path]:
         yield folder
 
 
-def load_model(reference: str) -> Model:
+def load_model(reference: str, threads: int | None = None) -> Model:
+    if threads is not None and threads < 1:
+        raise JudouError(f"threads must be at least 1, or None for all cores; got {threads}.")
     with bundle_folder(reference) as folder:
-        return load_bundle(folder)
+        return load_bundle(folder, threads)
+
+
+def export_bundle(reference: str, target: Path) -> None:
+    """Copy a bundle, whole or not at all."""
+    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+        raise JudouError(f"{target} exists and is not an empty folder. Choose another.")
+    target = target.resolve()
+    with bundle_folder(reference) as folder:
+        verified_manifest(folder)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=target.parent) as scratch:
+            draft = Path(scratch, "bundle")
+            draft.mkdir()
+            for path in filter(Path.is_file, folder.iterdir()):
+                shutil.copyfile(path, draft / path.name)
+            draft.replace(target)

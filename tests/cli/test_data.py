@@ -1,6 +1,6 @@
 import pytest
-import tiny
 
+import tiny
 from judou.corpus.corpora import find_corpora
 from judou.corpus.versions import hash_of, recorded_version
 

@@ -1,6 +1,6 @@
 import pytest
-import tiny
 
+import tiny
 from judou.corpus.manifest import Holdout
 from judou.corpus.noise import with_noise
 from judou.corpus.splits import assign_splits

@@ -1,8 +1,8 @@
 """The real Great Expectations suites, over corpora on disk."""
 
 import pytest
-import tiny
 
+import tiny
 from judou import JudouError
 from judou.corpus.corpora import find_corpora
 from judou.corpus.manifest import CorpusFile, Manifest

@@ -1,7 +1,6 @@
 from types import SimpleNamespace
 
 import tiny
-
 from judou.settings.resolving import resolve_settings
 from judou_pipelines import progress
 from judou_pipelines.forecast import forecast

@@ -3,8 +3,8 @@
 import shutil
 
 import pytest
-import tiny
 
+import tiny
 from judou.stages.code_digest import SOURCE, code_digest
 from judou.stages.planning import STAGES, plan_task
 

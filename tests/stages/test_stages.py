@@ -3,14 +3,14 @@
 import json
 
 import pytest
-import tiny
-from stage_chain import run_stages
 
+import tiny
 from judou.corpus.sentences import load_sets
 from judou.registry.tracking import Tracking
 from judou.registry.versions import Registry
 from judou.runtime.bundle import file_digest
 from judou.stages.documents import History
+from stage_chain import run_stages
 
 
 @pytest.fixture

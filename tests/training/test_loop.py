@@ -1,11 +1,11 @@
 from random import Random
 
 import pytest
-import tiny
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+import tiny
 from judou import JudouError
 from judou.settings.schema import Fit
 from judou.training.batches import batches_by_length, within_budget

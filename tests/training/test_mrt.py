@@ -5,9 +5,9 @@ from random import Random
 
 import numpy as np
 import pytest
-import tiny
 import torch
 
+import tiny
 from judou.corpus.sentences import Sentence, TextSet
 from judou.text.bmes import tags_of_words
 from judou.training.encoders import load_pretrained

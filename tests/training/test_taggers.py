@@ -4,10 +4,10 @@ from random import Random
 
 import numpy as np
 import pytest
-import tiny
 import torch
 from safetensors.torch import load_file
 
+import tiny
 from judou import JudouError
 from judou.corpus.sentences import Sentence, TextSet
 from judou.runtime.bundle import assemble, onnx_network

@@ -6,6 +6,7 @@ from typer import Argument, Option
 from judou.cli.console import print_json, say
 from judou.cli.options import AsJson, Encoding, ModelReference
 from judou.corpus.formats import Format
+from judou.settings.schema import Task
 
 
 def evaluate(
@@ -24,14 +25,15 @@ def evaluate(
     from judou.evaluation.results import Result, results_on
     from judou.evaluation.tables import score_tables
     from judou.loading import bundle_folder
-    from judou.runtime.bundle import read_manifest
-    from judou.runtime.spec import Spec
+    from judou.runtime.bundle import read_spec
+    from judou.runtime.segmenter import known_criterion
 
     with bundle_folder(model) as bundle:
-        spec = read_manifest(bundle)["spec"]
-        chosen = Spec(**spec).known_criterion(criterion) if criterion else spec["default_criterion"]
-        _, sentences = read_file(file, spec["task"], file_format, encoding)
-        findings = check_file(Suites(), str(file), sentences, spec["task"], labelled=True)
+        spec = read_spec(bundle)
+        chosen = known_criterion(criterion, spec.criteria) if criterion else spec.default_criterion
+        task: Task = "segment" if spec.task == "segment" else "punctuate"
+        _, sentences = read_file(file, task, file_format, encoding)
+        findings = check_file(Suites(), str(file), sentences, task, labelled=True)
         raise_errors(findings)
         for finding in findings:
             say(f"Warning: {finding.message}")

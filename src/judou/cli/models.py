@@ -1,4 +1,7 @@
-from typer import Typer
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Typer
 
 from judou.cli.console import print_json, print_table, say
 from judou.cli.options import AsJson
@@ -30,6 +33,18 @@ def list_(as_json: AsJson = False) -> None:
             print(f"\n{notice}")
     else:
         say("No model is registered yet. `judou run` trains them.")
+
+
+@app.command()
+def export(
+    reference: Annotated[str, Argument(metavar="REF", help="A registry URI or a bundle folder.")],
+    folder: Annotated[Path, Argument(metavar="DIR", help="A new or empty folder.")],
+) -> None:
+    """Write a model's bundle, which `judou.load` opens on a machine with no registry."""
+    from judou.loading import export_bundle
+
+    export_bundle(reference, folder)
+    say(f"Wrote {reference} to {folder}.")
 
 
 def _f1s(metrics: dict[str, float]) -> str:

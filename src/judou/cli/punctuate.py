@@ -1,11 +1,12 @@
 from dataclasses import asdict
+from itertools import chain
 from typing import Annotated
 
 from typer import Option
 
 from judou.cli.console import print_json
 from judou.cli.options import AsJson, ModelReference, TextFile
-from judou.cli.streaming import input_lines, load_kind
+from judou.cli.streaming import input_blocks, load_kind
 
 
 def punctuate(
@@ -19,7 +20,7 @@ def punctuate(
     from judou.runtime.punctuator import Punctuator
 
     punctuator = load_kind(model, Punctuator)
-    for line in input_lines(file):
+    for line in chain.from_iterable(input_blocks(file)):
         text = punctuator.restore(line, capitalize, final_mark)
         if as_json:
             marks = zip(line.split(), punctuator.label(line.split(), final_mark), strict=True)

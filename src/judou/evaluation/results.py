@@ -1,16 +1,18 @@
 """A bundle's scores on labelled sets, each with what a reader must know about it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from judou.corpus.sentences import STARTER_NOTICE, TextSet
+from judou.evaluation.calibration import answers_on, calibration_error
 from judou.evaluation.known_words import load_known_words
 from judou.evaluation.scores import Scores
-from judou.evaluation.scoring import criterion_for, score, score_at_gold_cuts
+from judou.evaluation.scoring import criterion_for, deciding_sets, score, score_at_gold_cuts
 from judou.runtime.bundle import load_bundle
 from judou.runtime.segmenter import Segmenter
 
+_CALIBRATION_SIZE = 20_000  # characters or syllables
 _GOLD_CUTS = (
     "gold_cuts is the punctuation paper's protocol, with windows cut at true sentence ends. Real input has none."
 )
@@ -24,10 +26,11 @@ class Result:
     notes: list[str] = field(default_factory=list)
 
 
-def results_on(bundle: Path, sets: Iterable[TextSet]) -> Iterator[list[Result]]:
+def results_on(bundle: Path, sets: Sequence[TextSet]) -> Iterator[list[Result]]:
     """The results of each set in turn."""
     model = load_bundle(bundle)
     is_known = load_known_words(bundle) if isinstance(model, Segmenter) else None
+    deciding = {text.name for text in deciding_sets(sets, model.criteria if isinstance(model, Segmenter) else ())}
     for text in sets:
         notes = [STARTER_NOTICE] if text.starter else []
         if not text.in_domain:
@@ -36,7 +39,10 @@ def results_on(bundle: Path, sets: Iterable[TextSet]) -> Iterator[list[Result]]:
             notes.append(
                 f"The model has not learnt the criterion {text.criterion}; {text.corpus} is scored with {used}."
             )
-        results = [Result(text.name, score(model, text, is_known), text.decides, notes)]
+        scores = score(model, text, is_known)
+        if text.name in deciding and (answers := list(answers_on(model, text.head(_CALIBRATION_SIZE)))):
+            scores["calibration_error"] = calibration_error(answers)
+        results = [Result(text.name, scores, text.name in deciding, notes)]
         if not isinstance(model, Segmenter) and text.split == "test":
             results.append(Result(f"{text.name}/gold_cuts", score_at_gold_cuts(model, text), notes=[_GOLD_CUTS]))
         yield results

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from statistics import fmean
 
 from judou.corpus.sentences import TextSet
@@ -30,6 +30,12 @@ def score_at_gold_cuts(model: Punctuator, text: TextSet) -> Scores:
 
 def criterion_for(model: Segmenter, text: TextSet) -> str:
     return text.criterion if text.criterion in model.criteria else model.criterion
+
+
+def deciding_sets(sets: Sequence[TextSet], criteria: Collection[str]) -> list[TextSet]:
+    """The dev sets that judge a model: those of the criteria that it has learnt, if there are any."""
+    dev = [text for text in sets if text.decides]
+    return [text for text in dev if text.criterion in criteria] or dev
 
 
 def mean_f1(model: Model, sets: Sequence[TextSet]) -> float:

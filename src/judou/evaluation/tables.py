@@ -8,6 +8,7 @@ from judou.text.marks import LABELS
 
 _MEASURES = {"precision": "precision", "recall": "recall", "f1": "F1", "recall_iv": "IV recall"}
 _MEASURES |= {"recall_oov": "OOV recall"} | {f"{label.lower()}_f1": label for label in LABELS}
+_MEASURES |= {"calibration_error": "ECE"}
 
 
 def score_tables(results: Sequence[Result]) -> list[str]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -10,38 +11,77 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from ..errors import JudouError
+from .crf_cutter import CrfCutter
+from .ngrams import Ngrams
 from .punctuator import Punctuator
 from .segmenter import Segmenter
 from .spec import Network, Spec
+from .student_cutter import StudentCutter, StudentNetwork, StudentSpec
 
 FORMAT_VERSION = 1
 MANIFEST = "bundle.json"
 WEIGHTS = "model.onnx"
 TOKENIZER = "tokenizer.json"
+NGRAMS = "ngrams.npz"
 
 Model = Segmenter | Punctuator
 
+_KINDS = {"tagger": (Spec, TOKENIZER), "student": (StudentSpec, NGRAMS)}
+
 
 def assemble(spec: Spec, tokenizer: Tokenizer, network: Network) -> Model:
-    return (Segmenter if spec.task == "segment" else Punctuator)(spec, tokenizer, network)
+    if spec.task == "segment":
+        return Segmenter(CrfCutter(spec, tokenizer, network))
+    return Punctuator(spec, tokenizer, network)
 
 
-def onnx_network(path: Path) -> Network:
-    options = onnxruntime.SessionOptions()
-    options.log_severity_level = 3
-    session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def onnx_network(path: Path, threads: int | None = None) -> Network:
+    session = _session(path, threads or usable_cores())
     return lambda ids, positions: session.run(None, {"input_ids": ids, "positions": positions})[0]
 
 
-def load_bundle(folder: Path) -> Model:
+def onnx_student(path: Path) -> StudentNetwork:
+    """Too small to gain from threads within a call."""
+    session = _session(path, 1)
+    return lambda rows: session.run(["log_odds"], {"rows": rows})[0]
+
+
+def _session(path: Path, threads: int) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 3
+    options.intra_op_num_threads = threads
+    options.enable_mem_pattern = False  # it would keep a plan for each length of input
+    options.add_session_config_entry("session.force_spinning_stop", "1")  # an idle model takes no CPU
+    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+
+
+def load_bundle(folder: Path, threads: int | None = None) -> Model:
+    manifest = verified_manifest(folder)
+    if manifest["kind"] == "student":
+        spec, ngrams = StudentSpec(**manifest["spec"]), Ngrams.load(folder / NGRAMS)
+        return Segmenter(StudentCutter(spec, ngrams, onnx_student(folder / WEIGHTS), threads or usable_cores()))
+    return assemble(*tagger_parts(folder, threads))
+
+
+def tagger_parts(folder: Path, threads: int | None = None) -> tuple[Spec, Tokenizer, Network]:
+    tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+    return Spec(**read_manifest(folder)["spec"]), tokenizer, onnx_network(folder / WEIGHTS, threads)
+
+
+def verified_manifest(folder: Path) -> dict[str, Any]:
     manifest = read_manifest(folder)
+    if manifest["spec_sha256"] != _spec_digest(manifest["spec"]):
+        raise _damaged(folder, f"the spec in {MANIFEST} does not match its SHA-256")
     for name, digest in manifest["files"].items():
         if not (folder / name).is_file():
             raise _damaged(folder, f"{name} is missing")
         if file_digest(folder / name) != digest:
             raise _damaged(folder, f"{name} does not match its SHA-256")
-    tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-    return assemble(Spec(**manifest["spec"]), tokenizer, onnx_network(folder / WEIGHTS))
+    return manifest
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:
@@ -54,7 +94,9 @@ def read_manifest(folder: Path) -> dict[str, Any]:
         manifest = json.loads((folder / MANIFEST).read_bytes())
         version = int(manifest["format_version"])
         if version <= FORMAT_VERSION:
-            Spec(**manifest["spec"]), manifest["files"][WEIGHTS], manifest["files"][TOKENIZER]
+            spec_type, vocabulary = _KINDS[manifest["kind"]]
+            files = manifest["files"]
+            spec_type(**manifest["spec"]), manifest["spec_sha256"], files[WEIGHTS], files[vocabulary]
     except (ValueError, KeyError, TypeError) as error:
         raise _damaged(folder, f"{MANIFEST} cannot be read ({error!r})") from error
     if version > FORMAT_VERSION:
@@ -64,16 +106,33 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     return manifest
 
 
-def write_manifest(folder: Path, spec: Spec, lineage: dict[str, Any]) -> None:
+def read_spec(folder: Path) -> Spec | StudentSpec:
+    manifest = read_manifest(folder)
+    return (StudentSpec if manifest["kind"] == "student" else Spec)(**manifest["spec"])
+
+
+def write_manifest(folder: Path, spec: Spec | StudentSpec, lineage: dict[str, Any]) -> None:
     """Seal a bundle. The model card stays out of the hashes, so that users may add to it."""
     files = {path.name: file_digest(path) for path in sorted(folder.iterdir()) if path.suffix != ".md"}
-    manifest = {"format_version": FORMAT_VERSION, "spec": asdict(spec), "files": files, "lineage": lineage}
+    manifest = {
+        "format_version": FORMAT_VERSION,
+        "kind": "tagger" if isinstance(spec, Spec) else "student",
+        "spec": asdict(spec),
+        "spec_sha256": _spec_digest(asdict(spec)),
+        "files": files,
+        "lineage": lineage,
+    }
     (folder / MANIFEST).write_text(json.dumps(manifest, indent=1), encoding="utf-8")
 
 
 def file_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _spec_digest(spec: dict[str, Any]) -> str:
+    """The spec holds the CRF's weights."""
+    return hashlib.sha256(json.dumps(spec, sort_keys=True).encode()).hexdigest()
 
 
 def _damaged(folder: Path, cause: str) -> JudouError:

@@ -1,18 +1,18 @@
-"""The Chinese word segmenter."""
+"""The Chinese word segmenter: the text contract, around a cutter that decides the free gaps."""
 
 from collections.abc import Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass
+from itertools import accumulate, chain
+from typing import Protocol
 
-import numpy as np
-from tokenizers import Tokenizer
-
-from ..text.bmes import CLOSING, B, M, spans_of_tags, tags_of_length
-from ..text.gaps import CUT, JOIN, gap_rules
+from ..errors import JudouError
+from ..text.codes import Flags
+from ..text.gaps import Gaps, find_gaps
+from ..text.slicing import Offsets, word_spans, words_between
 from .arguments import many_texts, one_text
-from .lattice import Lattice
-from .spec import Network, Spec
-from .units import character_reader
+from .batching import batches_of, ordered_map
+from .dictionary import Dictionary, Source, read_entries
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,19 +25,37 @@ class Token:
     confidence: float
 
 
+class Reading(Protocol):
+    """What a cutter makes of one text."""
+
+    def cuts(self) -> Flags:
+        """Whether a word or white space ends after each character."""
+
+    def confidences(self, starts: Offsets, ends: Offsets) -> list[float]: ...
+
+
+class Cutter(Protocol):
+    criteria: list[str]
+    default_criterion: str
+    batch_characters: int  # 0 where texts must be read one at a time
+    separator: str  # white space across which the cutter sees nothing
+    threads: int  # for batches
+
+    def read(self, gaps: Gaps, criterion: str) -> Reading: ...
+
+
 class Segmenter:
     """Cuts text into words. Get one from `judou.load`; threads may share it."""
 
-    def __init__(self, spec: Spec, tokenizer: Tokenizer, network: Network) -> None:
-        self._spec = spec
-        self._network = network
-        self._unit = character_reader(tokenizer, spec.unknown_id)
-        self._criterion = spec.default_criterion
+    def __init__(self, cutter: Cutter) -> None:
+        self._cutter = cutter
+        self._criterion = cutter.default_criterion
+        self._dictionary: Dictionary | None = None
 
     @property
     def criteria(self) -> list[str]:
         """The names that `with_criterion` takes."""
-        return sorted(self._spec.criteria)
+        return sorted(self._cutter.criteria)
 
     @property
     def criterion(self) -> str:
@@ -46,33 +64,49 @@ class Segmenter:
     def with_criterion(self, name: str) -> "Segmenter":
         """A segmenter that follows another of the learnt criteria. This one is unchanged."""
         other = copy(self)
-        other._criterion = self._spec.known_criterion(name)
+        other._criterion = known_criterion(name, self.criteria)
+        return other
+
+    def with_words(self, words: Source) -> "Segmenter":
+        """A segmenter that also keeps these words whole: a list, or a dictionary file's path. This one is unchanged."""
+        other = copy(self)
+        other._dictionary = Dictionary(read_entries(words).union(self._dictionary.words if self._dictionary else ()))
         return other
 
     def cut(self, text: str) -> list[str]:
-        if not one_text(text).strip():
-            return []
-        offsets, lattice = self._read(text)
-        return [text[offsets[first] : offsets[stop - 1] + 1] for first, stop in spans_of_tags(lattice.viterbi())]
+        return self._cut_batch([one_text(text)])[0]
 
     def cut_many(self, texts: Iterable[str]) -> Iterator[list[str]]:
-        return map(self.cut, many_texts(texts))
+        """What `cut` gives for each text. The fast model reads ahead, and is many times faster this way."""
+        batches = batches_of(many_texts(texts), self._cutter.batch_characters)
+        return chain.from_iterable(ordered_map(self._cut_batch, batches, self._cutter.threads))
 
     def tokenize(self, text: str) -> list[Token]:
         if not one_text(text).strip():
             return []
-        offsets, lattice = self._read(text)
-        tokens = []
-        for first, stop in spans_of_tags(lattice.viterbi()):
-            start, end = offsets[first], offsets[stop - 1] + 1
-            confidence = lattice.stretch_probability(first, tags_of_length(stop - first))
-            tokens.append(Token(text[start:end], start, end, confidence))
-        return tokens
+        gaps, reading = self._read(text)
+        starts, ends = word_spans(gaps, reading.cuts())
+        columns = zip(starts.tolist(), ends.tolist(), reading.confidences(starts, ends), strict=True)
+        return [Token(text[start:end], start, end, confidence) for start, end, confidence in columns]
 
-    def _read(self, text: str) -> tuple[list[int], Lattice]:
-        offsets, rules = gap_rules(text)
-        units = [self._unit(text[offset]) for offset in offsets]
-        emissions = self._spec.emissions(self._network, units, self._criterion)  # (characters, tags)
-        emissions[np.ix_(rules == CUT, (B, M))] = -np.inf
-        emissions[np.ix_(rules == JOIN, CLOSING)] = -np.inf
-        return offsets.tolist(), self._spec.lattice(emissions)
+    def _cut_batch(self, texts: list[str]) -> list[list[str]]:
+        separator = self._cutter.separator
+        joined = separator.join(texts)
+        if not joined or joined.isspace():
+            return [[] for _ in texts]
+        gaps, reading = self._read(joined)
+        edges = [*accumulate([len(text) + len(separator) for text in texts[:-1]], initial=0), len(joined)]
+        return words_between(joined, gaps, reading.cuts(), edges)
+
+    def _read(self, text: str) -> tuple[Gaps, Reading]:
+        gaps = find_gaps(text)
+        if self._dictionary:
+            self._dictionary.constrain(gaps)
+        return gaps, self._cutter.read(gaps, self._criterion)
+
+
+def known_criterion(name: str, criteria: Iterable[str]) -> str:
+    if name not in criteria:
+        known = ", ".join(sorted(criteria)) or "none"
+        raise JudouError(f"This model has not learnt the criterion {name!r}. It knows: {known}.")
+    return name

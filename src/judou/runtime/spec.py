@@ -7,7 +7,6 @@ from itertools import accumulate, chain
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import JudouError
 from ..text.windows import overlapping_windows
 from .lattice import Lattice, Scores
 
@@ -31,12 +30,6 @@ class Spec:
     transitions: list[list[float]] = field(default_factory=list)
     end: list[float] = field(default_factory=list)
     mark_bias: float = 0.0  # taken off the score of "no mark" before decoding
-
-    def known_criterion(self, name: str) -> str:
-        if name not in self.criteria:
-            known = ", ".join(sorted(self.criteria)) or "none"
-            raise JudouError(f"This model has not learnt the criterion {name!r}. It knows: {known}.")
-        return name
 
     def frame(self, units: Sequence[Unit], criterion: str = "") -> tuple[Ids, Ids]:
         """The input of one window, and the position of each unit's first subword in it."""

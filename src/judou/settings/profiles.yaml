@@ -26,6 +26,19 @@ common:
     search: nbest
     alpha: 0.5
     lambda: 0.1
+  student:
+    <<: *fit
+    order: 3
+    ngrams: 200000
+    embedding: 16
+    width: 32
+    layers: 2
+    dropout: 0.2
+    temperature: 2
+    gold_share: 0.15
+    learning_rate: 1.0e-2
+    evaluations: 2
+    dev_size: 50000
   punctuator:
     <<: *fit
     encoder: FacebookAI/xlm-roberta-base@e73636d4f797dec63c3081bb6ed5c7b0bb3f2089
@@ -41,6 +54,8 @@ quick:
   predictor: {frozen_layers: 10, epochs: 1, batch_tokens: 500, budget: 5000, evaluations: 1, dev_size: 1500}
   spans: {sentences: 24, max_length: 16}
   mrt: {epochs: 2, learning_rate: 5.0e-6, batch_tokens: 150, evaluations: 2}
+  label: {budget: 30000}
+  student: {epochs: 15, batch_tokens: 1000}
   punctuator:
     {layers: 8, frozen_layers: 4, epochs: 2, learning_rate: 2.0e-4, batch_tokens: 260, budget: 16000, evaluations: 2,
      dev_size: 2500}
@@ -52,6 +67,8 @@ cpu:
   predictor: {frozen_layers: 9, epochs: 1, batch_tokens: 1000, budget: 30000, evaluations: 1, dev_size: 6000}
   spans: {sentences: 100, max_length: 20}
   mrt: {epochs: 2, learning_rate: 3.0e-6, batch_tokens: 300, evaluations: 2}
+  label: {budget: 3000000}
+  student: {epochs: 8, batch_tokens: 8000}
   punctuator:
     {frozen_layers: 6, epochs: 2, learning_rate: 1.5e-4, batch_tokens: 520, budget: 200000, evaluations: 2,
      dev_size: 15000}
@@ -64,6 +81,8 @@ paper:
   predictor: {window: 256, frozen_layers: 0, epochs: 10, batch_tokens: 3000, budget: null, evaluations: 10, dev_size: null}
   spans: {sentences: null, max_length: 256}
   mrt: {search: sample, epochs: 5, learning_rate: 2.0e-5, batch_tokens: 3000, evaluations: 5}
+  label: {budget: 20000000}
+  student: {epochs: 8, batch_tokens: 8000}
   punctuator:
     {window: 192, frozen_layers: 0, epochs: 15, learning_rate: 5.0e-5, head_learning_rate: 5.0e-5, batch_tokens: 6000,
      mark_biases: [0], budget: null, evaluations: 15, dev_size: null}

@@ -6,7 +6,10 @@ from pydantic import BaseModel, ConfigDict, Field
 
 Task = Literal["segment", "punctuate"]
 TASKS: tuple[Task, ...] = ("segment", "punctuate")
-MODEL_NAMES: dict[Task, str] = {"segment": "segmenter", "punctuate": "punctuator"}
+# A branch of the DAG ends in one registered model.
+Branch = Literal["segment", "fast", "punctuate"]
+TASK_OF: dict[Branch, Task] = {"segment": "segment", "fast": "segment", "punctuate": "punctuate"}
+MODEL_NAMES: dict[Branch, str] = {"segment": "segmenter", "fast": "segmenter-fast", "punctuate": "punctuator"}
 Head = Literal["linear", "crf", "bilstm", "bilstm-crf"]
 Precision = Literal["auto", "fp32", "bf16"]
 
@@ -66,6 +69,22 @@ class MrtFit(Fit):
     lambda_: float = Field(alias="lambda", ge=0, description="λ, the weight of the regulariser.")
 
 
+class Label(Strict):
+    budget: int | None = Field(ge=0, description="Most characters of raw text that the teacher labels; null takes all.")
+
+
+class StudentFit(Fit):
+    order: int = Field(ge=1, le=6, description="Characters in the longest n-gram that has a table row.")
+    ngrams: int = Field(ge=0, description="Most rows for each length of n-gram.")
+    embedding: int = Field(ge=1, description="Numbers in a row.")
+    width: int = Field(ge=1, description="Channels of each convolution.")
+    layers: int = Field(ge=1, description="Convolutions, each over three positions.")
+    dropout: float = Field(ge=0, lt=1, description="Share of the n-grams that are hidden in training.")
+    temperature: float = Field(gt=0, description="Divides the teacher's log-odds, which are too sure.")
+    gold_share: float = Field(ge=0, lt=1, description="Gold text is repeated until it is about this share of an epoch.")
+    dev_size: int | None = Field(ge=1, description="Most characters of each dev set scored in training.")
+
+
 class Settings(Strict):
     profile: str = Field(description="quick, cpu or paper: the values of all that is not set.")
     seed: int = Field(ge=0, lt=2**31, description="Seeds the noise, the samples and the training.")
@@ -77,4 +96,6 @@ class Settings(Strict):
     predictor: PredictorFit
     spans: Spans
     mrt: MrtFit
+    label: Label
+    student: StudentFit
     punctuator: PunctuatorFit

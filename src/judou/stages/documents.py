@@ -5,18 +5,18 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from judou.settings.schema import Task
+from judou.settings.schema import TASK_OF, Branch, Task
 
 RECORD = "stage.json"
 REPORT = "report.md"
-BUNDLE = "bundle"  # the folder in export's output
+BUNDLE = "bundle"  # the folder in the output of export and distill
 
 
 class Plan(BaseModel):
     """All that a cached stage's result depends on, beside its input folders. KFP's cache is keyed by it."""
 
     stage: str
-    task: Task
+    branch: Branch
     key: str  # a digest of the other fields, and of the keys of the stages before
     settings: dict[str, Any]
     libraries: dict[str, str]
@@ -24,7 +24,11 @@ class Plan(BaseModel):
 
     @property
     def name(self) -> str:
-        return f"{self.task}/{self.stage}"
+        return f"{self.branch}/{self.stage}"
+
+    @property
+    def task(self) -> Task:
+        return TASK_OF[self.branch]
 
 
 class Record(Plan):

@@ -1,19 +1,17 @@
 """Writes the bundle: ONNX weights checked against torch, in int8 where dev allows."""
 
 from dataclasses import replace
-from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from judou.corpus.sentences import TextSet, load_sets
 from judou.errors import JudouError
-from judou.evaluation.known_words import save_known_words
 from judou.evaluation.scoring import mean_f1
-from judou.runtime.bundle import TOKENIZER, WEIGHTS, assemble, onnx_network, write_manifest
+from judou.runtime.bundle import TOKENIZER, WEIGHTS, assemble, onnx_network
 from judou.runtime.spec import Spec
-from judou.stages.documents import BUNDLE, Plan
-from judou.stages.model_card import write_model_card
+from judou.stages.documents import BUNDLE
 from judou.stages.running import Stage, cached_stage
+from judou.stages.sealing import seal_bundle
 from judou.training.export import check_against_torch, export_onnx, probe_frames, quantize
 from judou.training.tagger import Tagger
 
@@ -39,10 +37,7 @@ def export(stage: Stage, corpus: Path, tagger_folder: Path) -> None:
             chosen = int8 if metrics["int8_dev_f1"] >= metrics["fp32_dev_f1"] - tolerance else fp32
         chosen.rename(bundle / WEIGHTS)
     tagger.tokenizer.save(str(bundle / TOKENIZER), pretty=False)
-    if spec.task == "segment":
-        save_known_words(load_sets(corpus, "train"), bundle)
-    write_model_card(bundle, spec, stage.history, chosen.stem)
-    write_manifest(bundle, spec, _lineage(stage))
+    seal_bundle(stage, spec, corpus, chosen.stem)
 
     stage.run.log_metrics(metrics)
     scores = "".join(f"; dev F1 {f1:.2f} in {name[:4]}" for name, f1 in metrics.items() if name.endswith("_f1"))
@@ -52,10 +47,3 @@ def export(stage: Stage, corpus: Path, tagger_folder: Path) -> None:
 
 def _dev_f1(spec: Spec, tagger: Tagger, weights: Path, dev: list[TextSet]) -> float:
     return mean_f1(assemble(spec, tagger.tokenizer, onnx_network(weights)), dev)
-
-
-def _lineage(stage: Stage) -> dict[str, object]:
-    """No summaries: their warnings quote the corpus, and a bundle may travel where the corpus may not."""
-    shown = {*Plan.model_fields, "run_id"}
-    before = [record.model_dump(include=shown, exclude={"settings": {"store"}}) for record in stage.history.records]
-    return {"judou": version("judou"), "stages": [*before, stage.plan.model_dump() | {"run_id": stage.run.id}]}

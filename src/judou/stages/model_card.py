@@ -4,29 +4,29 @@ from pathlib import Path
 
 from judou.corpus.sentences import STARTER_NOTICE
 from judou.runtime.spec import Spec
+from judou.runtime.student_cutter import StudentSpec
+from judou.settings.schema import Branch
 from judou.stages.documents import History
 
 _KINDS = {
-    "segment": ("segmenter", "Chinese word segmenter", "cut"),
-    "punctuate": ("punctuator", "Vietnamese punctuator", "restore"),
+    "segment": ("Chinese word segmenter", "cut", "segmenter", "Encoder"),
+    "fast": ("Fast Chinese word segmenter", "cut", "segmenter", "Its teacher's encoder"),
+    "punctuate": ("Vietnamese punctuator", "restore", "punctuator", "Encoder"),
 }
 
 
-def write_model_card(bundle: Path, spec: Spec, history: History, weights: str) -> None:
-    name, title, method = _KINDS[spec.task]
-    corpora = history.of("validate").summary["corpora"]
+def write_model_card(bundle: Path, branch: Branch, spec: Spec | StudentSpec, history: History, weights: str) -> None:
+    title, method, tagger, encoder = _KINDS[branch]
+    corpora = [each for each in history.of("validate").summary["corpora"] if each["trains"] or branch == "fast"]
+    criteria = f"- Criteria: {', '.join(spec.criteria)}. The default is {spec.default_criterion}."
     lines = [
         f"# {title}",
         "",
         f"Trained with judou. Use it with `judou.load(FOLDER).{method}(text)`.",
         "",
-        f"- Encoder: {history.of(f'train_{name}').settings[name]['encoder']}, whose licence applies too.",
+        f"- {encoder}: {history.of(f'train_{tagger}').settings[tagger]['encoder']}, whose licence applies too.",
         f"- Weights: ONNX, {weights}.",
-        *(
-            [f"- Criteria: {', '.join(spec.criteria)}. The default is {spec.default_criterion}."]
-            if spec.criteria
-            else []
-        ),
+        *([criteria] if spec.criteria else []),
         "- `bundle.json` has the hashes of the data, the settings, the code and the MLflow runs.",
         "",
         "## Training data",

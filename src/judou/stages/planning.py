@@ -5,14 +5,15 @@ import json
 from importlib.metadata import version
 from typing import Any
 
-from judou.settings.schema import EncoderFit, Settings, Task
+from judou.settings.schema import Branch, EncoderFit, Settings, Task
 from judou.stages.code_digest import code_digest
 from judou.stages.documents import Plan
 from judou.training.sources import pin_encoder
 
 _SEGMENTER = ("inject_noise", "train_segmenter", "train_predictor", "score_spans", "finetune_mrt")
-STAGES: dict[Task, tuple[str, ...]] = {
+STAGES: dict[Branch, tuple[str, ...]] = {
     "segment": ("fetch", "validate", *_SEGMENTER, "export", "evaluate"),
+    "fast": ("label", "distill", "evaluate"),
     "punctuate": ("fetch", "validate", "train_punctuator", "export", "evaluate"),
 }
 
@@ -26,11 +27,11 @@ def plan_task(task: Task, settings: Settings, files: dict[str, str], store: str)
     """`files` holds the hash of each file under `data/`. A task sees only its own."""
     plans = []
 
-    def plan(stage: str, libraries: tuple[str, ...], *after: Plan, **own: Any) -> Plan:
+    def plan(stage: str, libraries: tuple[str, ...], *after: Plan, branch: Branch = task, **own: Any) -> Plan:
         versions, code = {name: version(name) for name in libraries}, code_digest(f"judou.stages.{stage}")
-        content = json.dumps([stage, task, own, versions, code, [before.key for before in after]], sort_keys=True)
+        content = json.dumps([stage, branch, own, versions, code, [before.key for before in after]], sort_keys=True)
         key = hashlib.sha256(content.encode()).hexdigest()[:16]
-        plans.append(Plan(stage=stage, task=task, key=key, settings=own, libraries=versions, code=code))
+        plans.append(Plan(stage=stage, branch=branch, key=key, settings=own, libraries=versions, code=code))
         return plans[-1]
 
     def training(stage: str, *after: Plan, **own: Any) -> Plan:
@@ -51,6 +52,13 @@ def plan_task(task: Task, settings: Settings, files: dict[str, str], store: str)
         shipping = {"int8_tolerance": settings.punctuator.int8_tolerance, "criterion": ""}
     bundle = plan("export", _EXPORTING, corpus, tagger, **shipping)
     plan("evaluate", _SCORING, corpus, bundle)
+    if task == "segment":
+        labels = plan(
+            "label", _SCORING, corpus, bundle, branch="fast", seed=settings.seed, budget=settings.label.budget
+        )
+        fit = {"seed": settings.seed, "precision": settings.precision, "student": settings.student.model_dump()}
+        student = plan("distill", (*_EXPORTING, "accelerate"), noisy, labels, branch="fast", **fit)
+        plan("evaluate", _SCORING, corpus, student, branch="fast")
     return plans
 
 

@@ -6,10 +6,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from judou.corpus.sentences import STARTER_NOTICE, TextSet, load_sets
+from judou.evaluation.scoring import deciding_sets
 from judou.registry.packaging import save_pyfunc
 from judou.registry.promotion import dev_tag, promote_if_better
 from judou.registry.versions import Registry, Version
-from judou.runtime.bundle import WEIGHTS, read_manifest
+from judou.runtime.bundle import WEIGHTS, read_manifest, read_spec
 from judou.settings.schema import MODEL_NAMES
 from judou.stages.code_digest import code_digest
 from judou.stages.documents import BUNDLE, History, PipelineRun, Plan
@@ -18,15 +19,15 @@ from judou.stages.running import Stage, running
 
 def register(run: str, corpus: str | Path, exported: str | Path, evaluated: str | Path, output: str | Path) -> None:
     pipeline, bundle = PipelineRun.model_validate_json(run), Path(exported, BUNDLE)
-    export = History.read(Path(exported)).of("export")
-    plan = Plan(stage="register", task=export.task, key="", settings={}, libraries={}, code=code_digest(__name__))
-    name = MODEL_NAMES[export.task]
+    export = History.read(Path(exported)).records[-1]
+    plan = Plan(stage="register", branch=export.branch, key="", settings={}, libraries={}, code=code_digest(__name__))
+    name = MODEL_NAMES[export.branch]
     with running(plan, [Path(evaluated)], Path(output), pipeline.run_id) as stage:
         if not pipeline.registers:
             stage.summary |= {"headline": f"The {name} is not registered, as asked.", "model": str(bundle)}
             return
         registry = Registry(stage.tracking)
-        dev = [text for text in load_sets(Path(corpus), "dev") if text.decides]
+        dev = deciding_sets(load_sets(Path(corpus), "dev"), read_spec(bundle).criteria)
         identity = {"key": export.key, "weights_sha256": read_manifest(bundle)["files"][WEIGHTS]}
         earlier = next((each for each in registry.versions(name) if identity.items() <= each.tags.items()), None)
         version = earlier or _add(stage, registry, bundle, identity | _lineage_tags(stage, pipeline, dev))
@@ -43,7 +44,7 @@ def _add(stage: Stage, registry: Registry, bundle: Path, tags: dict[str, str]) -
     stage.run.log_metrics(stage.history.of("evaluate").summary["metrics"])
     with TemporaryDirectory(dir=stage.output) as scratch:
         save_pyfunc(bundle, Path(scratch, "model"))
-        return registry.add(MODEL_NAMES[stage.plan.task], Path(scratch, "model"), stage.run, tags)
+        return registry.add(MODEL_NAMES[stage.plan.branch], Path(scratch, "model"), stage.run, tags)
 
 
 def _lineage_tags(stage: Stage, pipeline: PipelineRun, dev: list[TextSet]) -> dict[str, str]:

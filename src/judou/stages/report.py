@@ -15,14 +15,14 @@ from judou.stages.events import announcing_failure, emit
 def report(run: str, registered: Iterable[str | Path], output: str | Path) -> None:
     with announcing_failure("report"):
         pipeline, folder = PipelineRun.model_validate_json(run), Path(output)
-        tasks = [History.read(Path(each)) for each in registered]
-        everything = History(records=[record for history in tasks for record in history.records])
+        folders = list(map(Path, registered))
+        branches, everything = list(map(History.read, folders)), History.read(*folders)
         sections = [
             f"# Run {pipeline.run_id}",
             f"Profile {pipeline.settings['profile']}, data {pipeline.data_hash}.",
             "## Stages",
             _stage_table(everything.records, pipeline),
-            *(section for history in tasks for section in _model_sections(history)),
+            *(section for history in branches for section in _model_sections(history)),
         ]
         folder.mkdir(parents=True, exist_ok=True)
         (folder / REPORT).write_text("\n\n".join(sections) + "\n", "utf-8")
@@ -30,8 +30,8 @@ def report(run: str, registered: Iterable[str | Path], output: str | Path) -> No
 
         parent = Tracking().run(pipeline.run_id)
         parent.set_tags({f"run.{record.name}": record.run_id for record in everything.records})
-        for evaluation in (history.of("evaluate") for history in tasks):
-            parent.log_metrics({f"{evaluation.task}/{k}": v for k, v in evaluation.summary["metrics"].items()})
+        for evaluation in (history.of("evaluate") for history in branches):
+            parent.log_metrics({f"{evaluation.branch}/{k}": v for k, v in evaluation.summary["metrics"].items()})
         parent.log_folder(folder, "report")
         parent.end()
         emit("report", folder=str(folder))
@@ -46,15 +46,16 @@ def _stage_table(records: list[Record], pipeline: PipelineRun) -> str:
 
 
 def _model_sections(history: History) -> list[str]:
-    task = history.records[0].task
+    branch = history.records[-1].branch
+    own = [record for record in history.records if record.branch == branch]
     choices = [
         f"- {record.stage}: {record.summary['headline']}."
-        for record in history.records
-        if record.stage.startswith(("train_", "finetune_", "export"))
+        for record in own
+        if record.stage.startswith(("train_", "finetune_", "export", "label", "distill"))
     ]
-    warnings = [f"- Warning: {warning}" for warning in history.of("validate").summary["warnings"]]
+    warnings = [f"- Warning: {warning}" for record in own for warning in record.summary.get("warnings", ())]
     return [
-        f"## {MODEL_NAMES[task].title()}",
+        f"## {MODEL_NAMES[branch]}",
         history.of("register").summary["headline"],
         "\n".join(choices + warnings),
         *score_tables([Result(**result) for result in history.of("evaluate").summary["results"]]),

@@ -28,5 +28,5 @@ def resolve(pointer_uri: str, tasks: Sequence[str], registers: bool) -> tuple[st
         this_run = PipelineRun(
             run_id=run.id, started=time.time(), data_hash=pointer.data_hash, settings=settings, registers=registers
         )
-        planned = {(plan.task, plan.stage): plan.model_dump_json() for plan in plans}
-        return this_run.model_dump_json(), *(planned.get((task, stage), "") for task in TASKS for stage in STAGES[task])
+        planned = {(plan.branch, plan.stage): plan.model_dump_json() for plan in plans}
+        return this_run.model_dump_json(), *(planned.get((b, stage), "") for b in STAGES for stage in STAGES[b])

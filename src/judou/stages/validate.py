@@ -24,8 +24,9 @@ def validate(stage: Stage, data: Path) -> None:
         "headline": f"{len(valid.sets)} sets; warnings: {len(warnings)}",
         "warnings": warnings,
         "corpora": [
-            {"name": corpus.name} | corpus.manifest.model_dump(include={"source", "terms", "starter"})
+            {"name": corpus.name, "trains": corpus.manifest.trains}
+            | corpus.manifest.model_dump(include={"source", "terms", "starter"})
             for corpus in corpora
-            if corpus.manifest.trains
+            if any(file.split in ("train", "raw") for file in corpus.manifest.files)
         ],
     }

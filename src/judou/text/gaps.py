@@ -1,10 +1,17 @@
 """Where a word boundary must fall, and where it must not, whatever the model says."""
 
+from typing import NamedTuple
+
 import numpy as np
 import regex
 from numpy.typing import NDArray
 
+from .codes import PLANE, Codes, Flags, codes_of, inside, plane_flags, text_of
+
 FREE, CUT, JOIN = range(3)
+WHITE_SPACE = r"[\s\x1c-\x1f]"  # as str.isspace
+
+Rules = NDArray[np.uint8]
 
 _URL_PART = r"[A-Za-z0-9\-._~:/?#@!$&*+,;=%]"
 _ADDRESS = regex.compile(
@@ -14,24 +21,57 @@ _ADDRESS = regex.compile(
 # A full-width comma groups only full-width digits: after ASCII ones it ends a clause.
 _NUMBER = r"\d++(?:[.．]\d++|(?<!\d{4})(?:,|(?<=[０-９])，)\d{3}(?!\d))*+"
 _UNBROKEN = regex.compile(rf"{_NUMBER}|(?:[\p{{Latin}}&&\p{{L}}]\p{{M}}*+)++", regex.V1)
-_SENTENCE_MARK = regex.compile(r"[。｡]|[！？!?]+")
-_CLUSTER = regex.compile(r"\X")
+# Flags are paired here: `\X` counts back to the start of their run at each one.
+_CLUSTER = regex.compile(r"\p{RI}{2}(?=\p{RI})|\X")
+
+_BLANK, _FULL_STOP, _EXCLAIMS, _TOUCHY, _CLINGS = 1, 2, 4, 8, 16
+_KINDS = np.zeros(len(PLANE), np.uint8)
+for _kind, _members in {
+    _BLANK: WHITE_SPACE,
+    _FULL_STOP: "[。｡]",
+    _EXCLAIMS: "[！？!?]",
+    _TOUCHY: r"[!-~\d\p{Latin}\p{M}]",
+    _TOUCHY | _CLINGS: r"[\P{GCB=Other}--\p{GCB=Control}--\s]",
+}.items():
+    _KINDS[plane_flags(_members)] |= _kind
+_KINDS[-1] = _TOUCHY | _CLINGS
 
 
-def gap_rules(text: str) -> tuple[NDArray[np.intp], NDArray[np.int8]]:
-    """The offset of each character that is not white space, and the rule for the gap after it."""
-    before = np.full(len(text) + 1, FREE, np.int8)  # later rules override earlier ones
-    for mark in _SENTENCE_MARK.finditer(text):
-        before[[mark.start(), mark.end()]] = CUT
-    for address in _ADDRESS.finditer(text):
-        before[[address.start(), address.end()]] = CUT
-        before[address.start() + 1 : address.end()] = JOIN
-    for pattern in (_UNBROKEN, _CLUSTER):
-        for match in pattern.finditer(text):
-            start, end = match.span()
-            if end - start > 1:
-                before[start + 1 : end] = JOIN
-    is_space = np.fromiter(map(str.isspace, text), bool, len(text))
-    before[np.append(is_space, True)] = CUT
-    offsets = np.flatnonzero(~is_space)
-    return offsets, before[offsets + 1]
+class Gaps(NamedTuple):
+    """A text's characters, with the rule for the gap after each."""
+
+    codes: Codes
+    blank: Flags
+    rules: Rules
+
+
+def find_gaps(text: str) -> Gaps:
+    codes = codes_of(text + " ")  # the end of the text is a boundary, as white space is
+    kinds = _KINDS.take(codes, mode="clip")
+    either = kinds[:-1] | kinds[1:]
+    only_one = kinds[:-1] ^ kinds[1:]
+    rules = (((either & (_BLANK | _FULL_STOP)) | (only_one & _EXCLAIMS)) != 0).view(np.uint8)  # CUT or FREE
+    # The patterns match no gap between two plain characters, so they read only the few that are left.
+    doubtful = (either & _TOUCHY) != 0
+    if doubtful.any():
+        read = np.append(doubtful, False)
+        read[1:] |= doubtful
+        places = np.flatnonzero(read)
+        found = _pattern_rules(text_of(codes[places]), clusters=bool((kinds[places] & _CLINGS).any()))[:-1]
+        places = places[:-1]
+        binding = (found != FREE) & ((either[places] & (_TOUCHY | _BLANK)) == _TOUCHY)
+        rules[places[binding]] = found[binding]
+    return Gaps(codes[:-1], (kinds[:-1] & _BLANK) != 0, rules)
+
+
+def _pattern_rules(text: str, clusters: bool) -> Rules:
+    """Later rules override earlier ones."""
+    before = np.full(len(text) + 1, FREE, np.uint8)
+    if "@" in text or "://" in text or "www." in text.lower():
+        for address in _ADDRESS.finditer(text):
+            before[[address.start(), address.end()]] = CUT
+            before[address.start() + 1 : address.end()] = JOIN
+    for pattern in (_UNBROKEN, _CLUSTER) if clusters else (_UNBROKEN,):
+        edges = np.array([edge for match in pattern.finditer(text) for edge in match.span()], np.intp)
+        before[inside(edges[::2] + 1, edges[1::2], len(before))] = JOIN
+    return before[1:]

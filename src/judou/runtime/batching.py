@@ -1,0 +1,38 @@
+"""Works through a stream of texts in batches, on several threads, in order and in bounded memory."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain, islice
+from typing import TypeVar
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+
+def batches_of(texts: Iterable[str], characters: int) -> Iterator[list[str]]:
+    batch, size = [], 0
+    for text in texts:
+        batch.append(text)
+        size += len(text) + 1
+        if size > characters:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def ordered_map(work: Callable[[Job], Result], jobs: Iterator[Job], threads: int) -> Iterator[Result]:
+    """Unlike Executor.map, this reads only a little ahead, and starts no thread for a single job."""
+    first = list(islice(jobs, 2)) if threads > 1 else []
+    if len(first) < 2:
+        yield from map(work, chain(first, jobs))
+        return
+    pending: deque[Future[Result]] = deque()
+    with ThreadPoolExecutor(threads) as pool:
+        for job in chain(first, jobs):
+            pending.append(pool.submit(work, job))
+            if len(pending) > threads:
+                yield pending.popleft().result()
+        for future in pending:
+            yield future.result()

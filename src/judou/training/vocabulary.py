@@ -1,0 +1,40 @@
+"""Which characters and n-grams get a row in the fast segmenter's table."""
+
+from collections import Counter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from judou.runtime.ngrams import BLANK, SLOT_BITS, UNKNOWN, Ngrams, hashed_ngrams
+from judou.text.codes import PLANE, Codes, plane_flags
+from judou.text.folding import fold
+from judou.text.gaps import WHITE_SPACE
+from judou.training.lessons import Lessons
+
+_FEWEST = 2  # what is seen once stays unknown, so that the unknown row is trained on the like of what it will meet
+
+
+def choose_ngrams(lessons: Lessons, order: int, most: int) -> Ngrams:
+    """The `most` commonest n-grams of each length."""
+    alphabet = _alphabet(lessons.codes)
+    letters = np.insert(Ngrams(alphabet, []).letters(lessons.codes, 0), lessons.lengths.cumsum(), BLANK)
+    slots = []
+    for hashes in hashed_ngrams(np.pad(letters, order), order):
+        counts = np.bincount(hashes, minlength=1 << SLOT_BITS)
+        commonest = np.argsort(-counts, kind="stable")[:most]  # first, so that they share cache lines
+        slots.append(commonest[counts[commonest] >= _FEWEST].astype(np.int32))
+    return Ngrams(alphabet, slots)
+
+
+def _alphabet(codes: Codes) -> NDArray[np.uint16]:
+    """Width and case are folded, all digits are one letter, and so are all Latin letters."""
+    shapes = np.array([fold(chr(code)) for code in range(len(PLANE))], object)
+    shapes[plane_flags(r"\d")], shapes[plane_flags(r"[\p{Latin}&&\p{L}]")] = "0", "a"
+    counts: Counter[str] = Counter()
+    for code, count in zip(*np.unique(codes[codes < PLANE[-1]], return_counts=True), strict=True):
+        counts[shapes[code]] += count
+    common = (shape for shape, count in counts.most_common() if count >= _FEWEST)
+    letters = {shape: letter for letter, shape in enumerate(common, UNKNOWN + 1)}
+    alphabet = np.array([letters.get(shape, UNKNOWN) for shape in shapes], np.uint16)
+    alphabet[plane_flags(WHITE_SPACE)] = BLANK
+    return alphabet
