@@ -27,7 +27,7 @@ def encoders(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def trained(tmp_path_factory, encoders):
-    """A workspace with both champions, and each stage's output folder by its name."""
+    """A workspace with all champions, and each stage's output folder by its name."""
     import tiny
     from judou.corpus.setting_up import init_workspace
     from stage_chain import run_stages
@@ -39,12 +39,23 @@ def trained(tmp_path_factory, encoders):
 
 @pytest.fixture(scope="session")
 def bundles(trained):
-    return {task: trained[1][f"{task}/export"] / "bundle" for task in ("segment", "punctuate")}
+    stages = ("segment/export", "fast/distill", "punctuate/export")
+    return {stage.partition("/")[0]: trained[1][stage] / "bundle" for stage in stages}
 
 
 @pytest.fixture(scope="session")
 def segmenter(bundles):
     return judou.load(bundles["segment"])
+
+
+@pytest.fixture(scope="session")
+def fast(bundles):
+    return judou.load(bundles["fast"])
+
+
+@pytest.fixture(scope="session", params=["segmenter", "fast"])
+def any_segmenter(request):
+    return request.getfixturevalue(request.param)
 
 
 @pytest.fixture(scope="session")

@@ -59,6 +59,7 @@ def assignments(encoder, punctuator_encoder=None):
         "segmenter.epochs=1",
         "punctuator.epochs=1",
         "spans.sentences=8",
+        "student.epochs=4",
     ]
 
 

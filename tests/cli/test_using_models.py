@@ -1,8 +1,13 @@
 import json
+import shutil
 import subprocess
 import sys
+from select import select
 
 import pytest
+
+from judou import JudouError
+from judou.cli import streaming
 
 
 def test_segment_writes_one_line_for_each_line_of_stdin(bundles, segmenter):
@@ -10,6 +15,40 @@ def test_segment_writes_one_line_for_each_line_of_stdin(bundles, segmenter):
     command = [sys.executable, "-m", "judou", "segment", "--model", bundles["segment"]]
     output = subprocess.check_output(command, input=("\ufeff" + "\r\n".join(lines)).encode())
     assert output.decode().split("\n") == [*(" ".join(segmenter.cut(line)) for line in lines), ""]
+
+
+def test_a_line_is_answered_before_the_input_ends(bundles, fast):
+    command = [sys.executable, "-m", "judou", "segment", "--model", bundles["fast"]]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
+        for line in ("一共卖了23,650台", "我们明天见"):
+            process.stdin.write(f"{line}\n".encode())
+            assert select([process.stdout], [], [], 60)[0]
+            assert process.stdout.readline().decode().split() == fast.cut(line)
+
+
+@pytest.mark.parametrize("block", [1, 2, 5, 1000])
+def test_lines_do_not_depend_on_how_the_bytes_arrive(tmp_path, monkeypatch, block):
+    monkeypatch.setattr(streaming, "_BLOCK", block)
+    (tmp_path / "in.txt").write_bytes("\ufeff今天\r\n\r\n很冷\r好\n完".encode())
+    assert [line for lines in streaming.input_blocks(str(tmp_path / "in.txt")) for line in lines] == [
+        "今天",
+        "",
+        "很冷",
+        "好",
+        "完",
+    ]
+    monkeypatch.setattr(streaming, "LONGEST_LINE", 1)
+    with pytest.raises(JudouError, match="line 1 has over 1 characters"):
+        list(streaming.input_blocks(str(tmp_path / "in.txt")))
+
+
+def test_an_exported_bundle_works_with_no_registry_and_takes_a_dictionary(trained_copy, cli, tmp_path, monkeypatch):
+    assert cli("models", "export", "models:/segmenter-fast@champion", tmp_path / "out/fast").status == 0
+    monkeypatch.chdir(tmp_path)
+    shutil.rmtree(trained_copy.root)
+    (tmp_path / "in.txt").write_text("我们明天见\n", "utf-8")
+    (tmp_path / "words.txt").write_text("们明天 3 n\n", "utf-8")
+    assert cli("segment", "in.txt", "--model", "out/fast", "--dict", "words.txt").out == "我 们明天 见\n"
 
 
 def test_a_closed_pipe_ends_the_command_quietly(bundles, tmp_path):
@@ -45,7 +84,7 @@ def test_evaluate_gives_the_pipelines_score(trained_copy, cli):
 
 def test_models_list_marks_scores_on_starter_data(trained_copy, cli):
     table = cli("models", "list").out
-    assert table.count("champion") == 2 and "model-labelled" in table
+    assert table.count("champion") == 3 and "model-labelled" in table
 
 
 @pytest.mark.parametrize(
@@ -59,6 +98,8 @@ def test_models_list_marks_scores_on_starter_data(trained_copy, cli):
         (["segment", "--model", "data"], "is not a bundle"),
         (["segment", "--criterion", "pku"], "It knows: starter"),
         (["evaluate", "data/punctuate/starter-prose/talk.txt", "--model", "models:/segmenter/1"], "is not Chinese"),
+        (["segment", "--dict", "latin1.txt"], "latin1.txt is not UTF-8"),
+        (["models", "export", "models:/segmenter/1", "data"], "is not an empty folder"),
         (["run", "--set", "default_criterion=pku"], "set it to one of: starter"),
         (["run", "--set", "noise.rat=1"], "Did you mean 'noise.rate'"),
     ],

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from judou.corpus.sentences import Sentence, TextSet
+from judou.evaluation.calibration import answers_on, calibration_error
 from judou.evaluation.results import results_on
 from judou.evaluation.scores import mark_scores, word_scores
 from judou.evaluation.scoring import score, score_at_gold_cuts
@@ -62,3 +63,15 @@ def test_a_criterion_that_was_not_learnt_is_scored_with_the_default_and_noted(bu
     [[result]] = results_on(bundles["segment"], [text])
     assert result.scores["f1"] == 100
     assert result.notes == ["The model has not learnt the criterion pku; news is scored with starter."]
+
+
+def test_calibration_error_weighs_each_bin_by_its_answers():
+    assert calibration_error([(0.75, True)] * 3 + [(0.75, False)]) == pytest.approx(0)
+    assert calibration_error([(1, True), (0.9, True), (0.9, False), (0.2, True)]) == pytest.approx(
+        100 * (0.8 + 0.8) / 4
+    )
+
+
+def test_a_word_is_right_only_if_both_its_edges_are(fast):
+    text = TextSet("c", "dev", sentences=[Sentence(["天", "地人", "和"], [], "f", 1)])
+    assert [right for _, right in answers_on(fast.with_words(["天地", "人", "和"]), text)] == [False, False, True]

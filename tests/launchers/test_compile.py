@@ -15,13 +15,13 @@ def spec(cli, tmp_path, monkeypatch):
 
 def test_every_stage_runs_in_the_image_and_installs_nothing(spec):
     containers = [executor["container"] for executor in spec["deploymentSpec"]["executors"].values()]
-    assert len(containers) == sum(map(len, STAGES.values())) + 4
+    assert len(containers) == sum(map(len, STAGES.values())) + 5
     assert all(each["image"] == IMAGE and "pip install" not in " ".join(each["command"]) for each in containers)
 
 
 def test_only_resolve_register_and_report_are_never_cached(spec):
     uncached = {name for name, task in spec["root"]["dag"]["tasks"].items() if not task["cachingOptions"]}
-    assert uncached == {"resolve", "register-segment", "register-punctuate", "report"}
+    assert uncached == {"resolve", "register-segment", "register-fast", "register-punctuate", "report"}
 
 
 def test_a_cached_stage_takes_only_its_own_plan(spec):

@@ -34,21 +34,28 @@ def runs(tmp_path_factory, encoders):
 
 def test_the_first_run_ends_with_scores_and_a_sample_through_each_champion(runs):
     first = runs[0]
-    assert len(stages(first.stdout, "ran")) == 16 and not stages(first.stdout, "reused")
+    assert len(stages(first.stdout, "ran")) == 20 and not stages(first.stdout, "reused")
     assert "training characters (100% an epoch)" in first.stderr
-    for expected in ("starter-science/test", "starter-prose/test/gold_cuts", "after MRT", "model-labelled"):
+    for expected in (
+        "starter-science/test",
+        "starter-prose/test/gold_cuts",
+        "after MRT",
+        "model-labelled",
+        "More raw text",
+    ):
         assert expected in first.stdout
-    samples = re.findall(r"^\$ echo '(.*)' \| judou (\w+)\n(.*)", first.stdout, re.MULTILINE)
-    assert [verb for _, verb, _ in samples] == ["segment", "punctuate"]
+    samples = re.findall(r"^\$ echo '(.*)' \| judou (\w+).*\n(.*)", first.stdout, re.MULTILINE)
+    assert [verb for _, verb, _ in samples] == ["segment", "segment", "punctuate"]
     for text, _, result in samples:
         assert result != text and re.sub(r"[ ,.:;?!]", "", result) == text.replace(" ", "")
 
 
 def test_a_new_lambda_repeats_only_mrt_and_what_follows(runs):
     repeated = {"segment/finetune_mrt", "segment/export", "segment/evaluate", "segment/register", "punctuate/register"}
+    repeated |= {"fast/label", "fast/distill", "fast/evaluate", "fast/register"}
     assert stages(runs[1].stdout, "ran") == repeated
     assert len(stages(runs[1].stdout, "reused")) == 11
-    assert "11 of 14 stages are unchanged" in runs[1].stderr
+    assert "11 of 17 stages are unchanged" in runs[1].stderr
 
 
 def test_each_model_has_one_champion_and_an_unchanged_one_no_second_version(runs):
@@ -56,8 +63,14 @@ def test_each_model_has_one_champion_and_an_unchanged_one_no_second_version(runs
     assert [(each["name"], each["version"]) for each in versions] == [
         ("segmenter", 1),
         ("segmenter", 2),
+        ("segmenter-fast", 1),
+        ("segmenter-fast", 2),
         ("punctuator", 1),
     ]
-    assert [each["name"] for each in versions if "champion" in each["aliases"]] == ["segmenter", "punctuator"]
+    assert [each["name"] for each in versions if "champion" in each["aliases"]] == [
+        "segmenter",
+        "segmenter-fast",
+        "punctuator",
+    ]
     first, second = (json.loads(each["tags"]["stage_runs"]) for each in versions[:2])
     assert first["train_segmenter"] == second["train_segmenter"] and first["finetune_mrt"] != second["finetune_mrt"]

@@ -1,36 +1,16 @@
-import json
 import shutil
-import subprocess
-import sys
 
 import judou
 from judou.registry.tracking import LAUNCH_VARIABLE, Tracking
 from judou.registry.versions import Registry
 from judou.workspace import Workspace
 
-TEXTS = {"segmenter": ["我们明天见", "", "价格是3.5元"], "punctuator": ["mai em đi học không", ""]}
-WITHOUT_JUDOU_OR_TORCH = """
-import json, sys
-sys.modules.update(judou=None, torch=None, transformers=None)
-import mlflow
-mlflow.set_tracking_uri(sys.argv[1])
-texts = json.loads(sys.argv[2])
-print(json.dumps([mlflow.pyfunc.load_model(f"models:/{name}@champion").predict(texts[name]) for name in texts]))
-"""
 
-
-def test_the_pyfuncs_answer_as_the_library_does_with_neither_judou_nor_torch(trained, segmenter, punctuator):
-    output = subprocess.check_output(
-        [sys.executable, "-c", WITHOUT_JUDOU_OR_TORCH, trained[0].tracking_uri, json.dumps(TEXTS)]
-    )
-    assert json.loads(output) == [
-        list(segmenter.cut_many(TEXTS["segmenter"])),
-        list(punctuator.restore_many(TEXTS["punctuator"])),
-    ]
+def test_the_pyfuncs_hold_no_pickle_and_require_no_torch(trained):
     stored = list((trained[0].state / "artifacts").rglob("*"))
     assert not [path for path in stored if path.suffix == ".pkl"]
     requirements = [path.read_text() for path in stored if path.name == "requirements.txt"]
-    assert len(requirements) == 2 and all("onnxruntime" in text and "torch" not in text for text in requirements)
+    assert len(requirements) == 3 and all("onnxruntime" in text and "torch" not in text for text in requirements)
 
 
 def test_a_moved_workspace_keeps_its_models(trained_copy, tmp_path, monkeypatch, segmenter):

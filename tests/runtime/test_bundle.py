@@ -8,9 +8,9 @@ import pytest
 import judou
 
 
-@pytest.fixture
-def bundle(bundles, tmp_path):
-    return shutil.copytree(bundles["segment"], tmp_path / "bundle")
+@pytest.fixture(params=["segment", "fast"])
+def bundle(bundles, tmp_path, request):
+    return shutil.copytree(bundles[request.param], tmp_path / "bundle")
 
 
 def test_import_and_load_bring_in_no_heavy_library_and_leave_logging_alone(bundle):
@@ -35,7 +35,7 @@ def test_a_bundle_has_a_card_and_its_lineage(bundle):
     ("name", "content", "cause"),
     [
         ("model.onnx", "half", "model.onnx does not match its SHA-256"),
-        ("tokenizer.json", None, "tokenizer.json is missing"),
+        ("model.onnx", None, "model.onnx is missing"),
         ("bundle.json", None, "is not a bundle"),
         ("bundle.json", "{", "bundle.json cannot be read"),
         ("bundle.json", '{"format_version": 1}', "bundle.json cannot be read"),
@@ -48,3 +48,29 @@ def test_a_damaged_or_newer_bundle_is_refused_with_the_cause(bundle, name, conte
         (bundle / name).write_text(content)
     with pytest.raises(judou.JudouError, match=cause):
         judou.load(bundle)
+
+
+def test_an_edited_spec_is_refused(bundle):
+    manifest = json.loads((bundle / "bundle.json").read_text())
+    manifest["spec"]["default_criterion"] = "other"
+    (bundle / "bundle.json").write_text(json.dumps(manifest))
+    with pytest.raises(judou.JudouError, match=r"the spec in bundle\.json does not match"):
+        judou.load(bundle)
+
+
+@pytest.mark.parametrize("branch", ["segment", "fast", "punctuate"])
+def test_results_do_not_depend_on_the_threads_and_memory_levels_off(bundles, branch):
+    """In a new process, since this one's freed memory would hide a leak."""
+    code = """
+import judou, psutil, sys
+one, two = (judou.load(sys.argv[1], threads=threads) for threads in (1, 2))
+text = "订单明天送到 hàng sẽ đến vào ngày mai " * 12
+answer = (lambda m, t: m.tokenize(t)) if hasattr(one, "cut") else (lambda m, t: m.label(t.split()))
+assert answer(one, text) == answer(two, text)
+for call in range(5000):
+    (one.cut if hasattr(one, "cut") else one.restore)(text[call % 7 : call * 13 % 101])
+    if call in (999, 4999):
+        print(psutil.Process().memory_info().rss)
+"""
+    warm, last = map(int, subprocess.check_output([sys.executable, "-c", code, bundles[branch]]).split())
+    assert last - warm < 2e6

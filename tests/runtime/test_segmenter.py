@@ -1,4 +1,4 @@
-"""The text contract. Rigged networks show that it holds whatever a model would like to do."""
+"""The text contract, for both segmenters. Rigged networks show that it holds whatever a model would like to do."""
 
 from concurrent.futures import ThreadPoolExecutor
 from copy import copy
@@ -10,33 +10,39 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from judou import JudouError
+from judou.runtime.student_cutter import StudentCutter
 
 ANY_TEXT = st.text(
     st.characters(exclude_categories=[]) | st.sampled_from("今天 好。1.,a@:/\u200d\u0301👍🇻\r\n"), max_size=80
 )
 
 
-def rigged(segmenter, scores):
+def rigged(segmenter, cuts):
     other = copy(segmenter)
-    other._network = lambda _, positions: np.tile(np.float32(scores), (len(positions), 1))
+    other._cutter = cutter = copy(segmenter._cutter)
+    if isinstance(cutter, StudentCutter):
+        cutter._network = lambda rows: np.full(len(rows) - 2 * cutter._layers, 9 if cuts else -9, np.float32)
+    else:
+        scores = np.float32([0, 0, 0, 50] if cuts else [0, 50, 0, 0])
+        cutter._network = lambda _, positions: np.tile(scores, (len(positions), 1))
     return other
 
 
 @pytest.fixture(scope="module")
-def cutter(segmenter):
+def cutter(any_segmenter):
     """Cuts wherever it may."""
-    return rigged(segmenter, [0, 0, 0, 50])
+    return rigged(any_segmenter, cuts=True)
 
 
 @pytest.fixture(scope="module")
-def joiner(segmenter):
+def joiner(any_segmenter):
     """Cuts only where it must."""
-    return rigged(segmenter, [0, 50, 0, 0])
+    return rigged(any_segmenter, cuts=False)
 
 
 @given(text=ANY_TEXT)
-def test_tokens_are_the_slices_that_cover_all_but_white_space(segmenter, cutter, joiner, text):
-    for model in (segmenter, cutter, joiner):
+def test_tokens_are_the_slices_that_cover_all_but_white_space(any_segmenter, cutter, joiner, text):
+    for model in (any_segmenter, cutter, joiner):
         tokens = model.tokenize(text)
         assert [text[token.start : token.end] for token in tokens] == [t.text for t in tokens] == model.cut(text)
         assert [i for t in tokens for i in range(t.start, t.end)] == [i for i, c in enumerate(text) if not c.isspace()]
@@ -85,35 +91,35 @@ def test_offsets_count_leading_blanks_and_line_ends(joiner):
     assert [(token.start, token.end) for token in joiner.tokenize("\t\n 出门\r\n 关灯")] == [(3, 5), (8, 10)]
 
 
-def test_only_the_model_sees_folded_text(segmenter):
-    wide, narrow = segmenter.tokenize("我们住在Ｂ座７０６号房间"), segmenter.tokenize("我们住在b座706号房间")
+def test_only_the_model_sees_folded_text(any_segmenter):
+    wide, narrow = any_segmenter.tokenize("我们住在Ｂ座７０６号房间"), any_segmenter.tokenize("我们住在b座706号房间")
     assert [(t.start, t.confidence) for t in wide] == [(t.start, t.confidence) for t in narrow]
     assert "".join(token.text for token in wide) == "我们住在Ｂ座７０６号房间"
 
 
-def test_a_long_text_is_cut_to_its_end(segmenter):
+def test_a_long_text_is_cut_to_its_end(any_segmenter):
     text = "我们今天一起去学校" * 300
-    words = segmenter.cut(text)
+    words = any_segmenter.cut(text)
     assert "".join(words) == text
     assert max(map(len, words)) < 9
 
 
-def test_a_result_depends_on_neither_the_batch_nor_the_thread(segmenter):
+def test_a_result_depends_on_neither_the_batch_nor_the_thread(any_segmenter):
     texts = ["孩子们在院子里玩", "", " \t", "这个问题已经解决了" * 20] * 25
-    alone = list(map(segmenter.cut, texts))
+    alone = list(map(any_segmenter.cut, texts))
     assert alone[1:3] == [[], []]
-    assert list(segmenter.cut_many(iter(texts))) == alone
+    assert list(any_segmenter.cut_many(iter(texts))) == alone
     with ThreadPoolExecutor(8) as pool:
-        assert list(pool.map(segmenter.cut, texts)) == alone
+        assert list(pool.map(any_segmenter.cut, texts)) == alone
 
 
-def test_an_unknown_criterion_gets_the_known_ones(segmenter):
+def test_an_unknown_criterion_gets_the_known_ones(any_segmenter):
     with pytest.raises(JudouError, match=r"'pku'\. It knows: starter"):
-        segmenter.with_criterion("pku")
+        any_segmenter.with_criterion("pku")
 
 
-def test_a_wrong_type_is_not_read_as_text(segmenter):
+def test_a_wrong_type_is_not_read_as_text(any_segmenter):
     with pytest.raises(TypeError, match="got bytes"):
-        segmenter.cut(b"")
+        any_segmenter.cut(b"")
     with pytest.raises(TypeError, match="got one str"):
-        segmenter.cut_many("你好")
+        any_segmenter.cut_many("你好")

@@ -5,17 +5,19 @@ import shutil
 import pytest
 
 import tiny
+from judou.settings.schema import TASKS
 from judou.stages.code_digest import SOURCE, code_digest
 from judou.stages.planning import STAGES, plan_task
 
 FILES = {"segment/a/text.txt": "1", "punctuate/b/text.txt": "2"}
-SEGMENT, PUNCTUATE = ({f"{task}/{stage}" for stage in stages} for task, stages in STAGES.items())
-SHIPPING = {"segment/export", "segment/evaluate"}
+TEACHER, FAST, PUNCTUATE = ({f"{branch}/{stage}" for stage in stages} for branch, stages in STAGES.items())
+SEGMENT = TEACHER | FAST
+SHIPPING = {"segment/export", "segment/evaluate", *FAST}
 MRT = {"segment/finetune_mrt", *SHIPPING}
 
 
 def plans(settings, files):
-    return {plan.name: plan for task in STAGES for plan in plan_task(task, settings, files, "store")}
+    return {plan.name: plan for task in TASKS for plan in plan_task(task, settings, files, "store")}
 
 
 @pytest.mark.parametrize(
@@ -30,6 +32,8 @@ def plans(settings, files):
         (["segmenter.epochs=9"], {}, {"segment/train_segmenter", *MRT}),
         (["noise.rate=0.1"], {}, SEGMENT - {"segment/fetch", "segment/validate"}),
         (["default_criterion=other", "segmenter.int8_tolerance=1"], {}, SHIPPING),
+        (["label.budget=5"], {}, FAST),
+        (["student.width=5"], {}, FAST - {"fast/label"}),
         (["punctuator.head=crf"], {}, PUNCTUATE - {"punctuate/fetch", "punctuate/validate"}),
     ],
 )
@@ -40,7 +44,7 @@ def test_a_change_reaches_only_the_stages_that_depend_on_it(encoders, assignment
     assert {name for name in before if before[name].model_dump_json() != after[name].model_dump_json()} == expected
 
 
-TRAINING = {"train_segmenter", "train_predictor", "score_spans", "finetune_mrt", "train_punctuator"}
+TRAINING = {"train_segmenter", "train_predictor", "score_spans", "finetune_mrt", "train_punctuator", "distill"}
 
 
 @pytest.mark.parametrize(
@@ -51,9 +55,10 @@ TRAINING = {"train_segmenter", "train_predictor", "score_spans", "finetune_mrt",
         ("evaluation/tables.py", set()),
         ("registry/promotion.py", set()),
         ("training/mrt.py", {"finetune_mrt"}),
+        ("training/student.py", {"distill"}),
         ("training/loop.py", TRAINING),
         ("corpus/formats.py", {"validate"}),
-        ("text/windows.py", {*TRAINING, "export", "evaluate"}),  # reached through a relative import
+        ("text/windows.py", {*TRAINING, "export", "label", "evaluate"}),  # reached through a relative import
     ],
 )
 def test_an_edit_changes_the_digest_of_the_stages_that_use_the_file(tmp_path, file, expected):

@@ -1,15 +1,19 @@
 """The stages together, with real DVC, Great Expectations and MLflow, in one process."""
 
 import json
+import shutil
 
 import pytest
 
 import tiny
+from judou.corpus.adding import Addition, add_corpus
+from judou.corpus.manifest import Manifest
 from judou.corpus.sentences import load_sets
 from judou.registry.tracking import Tracking
 from judou.registry.versions import Registry
-from judou.runtime.bundle import file_digest
+from judou.runtime.bundle import file_digest, read_manifest
 from judou.stages.documents import History
+from judou.training.lessons import Lessons
 from stage_chain import run_stages
 
 
@@ -34,11 +38,34 @@ def summary(outputs, name):
     return History.read(outputs[name]).records[-1].summary
 
 
-@pytest.mark.parametrize(("task", "name"), [("segment", "segmenter"), ("punctuate", "punctuator")])
-def test_training_again_gives_the_same_weights_and_no_second_version(trained, rerun, registry, task, name):
-    weights = [outputs[f"{task}/export"] / "bundle/model.onnx" for outputs in (trained[1], rerun(task))]
-    assert file_digest(weights[0]) == file_digest(weights[1])
-    assert [version.aliases for version in registry.versions(name)] == [["champion"]]
+@pytest.mark.parametrize(
+    ("task", "models"),
+    [
+        ("segment", {"segmenter": "segment/export", "segmenter-fast": "fast/distill"}),
+        ("punctuate", {"punctuator": "punctuate/export"}),
+    ],
+)
+def test_training_again_gives_the_same_weights_and_no_second_version(trained, rerun, registry, task, models):
+    again = rerun(task)
+    for name, stage in models.items():
+        first, second = (read_manifest(outputs[stage] / "bundle")["files"] for outputs in (trained[1], again))
+        assert first == second
+        assert [version.aliases for version in registry.versions(name)] == [["champion"]]
+
+
+def test_the_student_learns_from_raw_text_and_from_other_criteria_but_is_judged_on_its_own(trained_copy, rerun):
+    lines = (trained_copy.data / "segment/starter-science/text.txt").read_text().splitlines()
+    shutil.rmtree(trained_copy.data / "segment/starter-science")
+    for name, split, part in [("plain", "raw", lines[:100]), ("other", "train", lines[100:])]:
+        (trained_copy.root / "new.txt").write_text("\n".join(part))
+        manifest = Manifest(files=[], criterion=name, starter=True)
+        add_corpus(trained_copy, Addition(name, "segment", {split: trained_copy.root / "new.txt"}, manifest))
+    outputs = rerun("segment")
+    unlabelled = [t for t in load_sets(outputs["segment/validate"], "raw", "train") if t.criterion != "starter"]
+    assert len(unlabelled) == 2
+    assert len(Lessons.load(outputs["fast/label"]).codes) == sum(text.size for text in unlabelled)
+    deciding = [result["name"] for result in summary(outputs, "fast/evaluate")["results"] if result["decides"]]
+    assert deciding == ["starter-life/dev", "starter-news/dev"]
 
 
 def test_a_model_trained_on_noise_is_registered_and_not_promoted(rerun, registry):

@@ -1,0 +1,48 @@
+"""How the champions' time grows with the text, and their memory with the calls. Run it in a trained workspace."""
+
+from collections.abc import Callable
+from itertools import cycle, islice
+from random import Random
+from typing import Any
+
+import psutil
+from contenders import timed
+from measuring import own_set
+
+import judou
+from judou.markdown import markdown_table
+from judou.settings.schema import MODEL_NAMES, TASK_OF
+
+SMALL = {"segment": 3000, "fast": 300_000, "punctuate": 2000}  # characters or syllables
+CALLS, LONGEST_CALL, LINE = 5000, 60, 30
+
+
+def growth(call: Callable[[Any], Any], small: Any, large: Any) -> str:
+    before, after = (min(timed(call, text)[1] for _ in range(2)) for text in (small, large))
+    return f"{after / before:.1f}"
+
+
+def main() -> None:
+    rows = []
+    for branch, name in MODEL_NAMES.items():
+        model, task = judou.load(f"models:/{name}@champion"), TASK_OF[branch]
+        one, many = (model.cut, model.cut_many) if task == "segment" else (model.restore, model.restore_many)
+        words = [word for sentence in own_set(task, "train").sentences for word in sentence.words]
+        units, join = ([*filter(str.isalnum, "".join(words))], "".join) if task == "segment" else (words, " ".join)
+
+        random, resident = Random(0), []
+        for call in range(1, CALLS + 1):
+            start = random.randrange(len(units) - LONGEST_CALL)
+            one(join(units[start : start + random.randint(1, LONGEST_CALL)]))
+            if call in (CALLS // 5, CALLS // 2, CALLS):
+                resident.append(psutil.Process().memory_info().rss / 1e6)
+        texts = [list(islice(cycle(units), SMALL[branch] * factor)) for factor in (1, 10)]
+        lines = [[join(text[start : start + LINE]) for start in range(0, len(text), LINE)] for text in texts]
+        ratios = growth(lambda texts, many=many: list(many(texts)), *lines), growth(one, *map(join, texts))
+        rows.append([name, *ratios, *(f"{later - resident[0]:+.1f}" for later in resident[1:])])
+    header = ["time for 10× the lines", "for a line 10× as long", "MB from call 1,000 to 2,500", "to 5,000"]
+    print(markdown_table(["model", *header], rows))
+
+
+if __name__ == "__main__":
+    main()
