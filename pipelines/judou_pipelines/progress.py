@@ -1,5 +1,6 @@
 """Turns the stages' events into lines for a person: what runs, how far it is, and how long is left."""
 
+import json
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -12,14 +13,10 @@ _PACE_SECONDS = 20  # of training, before its pace is trusted
 
 
 def finished_keys(state: Path) -> set[str]:
-    """The keys of the stages whose output is at hand."""
-    keys = set()
-    for record in (state / "stages").glob(f"*/*/*/{RECORD}"):
-        try:
-            keys.add(History.read(record.parent).records[-1].key)
-        except ValueError:  # cut short by a kill; KFP has not cached it either
-            continue
-    return keys
+    """The keys of the stages that KFP has cached in this place. A run with no cache leaves outputs, but no entries."""
+    entries = (json.loads(path.read_bytes()) for path in (state / "stages" / ".kfp_cache").glob("*.json"))
+    outputs = (Path(output["uri"]) for entry in entries for output in entry.values())
+    return {History.read(o).records[-1].key for o in outputs if o.is_relative_to(state) and (o / RECORD).is_file()}
 
 
 class Progress:

@@ -1,7 +1,10 @@
 import pytest
 
 import tiny
+from judou import JudouError
+from judou.corpus.adding import Addition, add_corpus
 from judou.corpus.corpora import find_corpora
+from judou.corpus.manifest import Manifest
 from judou.corpus.versions import hash_of, recorded_version
 
 LINES = [" ".join(sentence.words) for sentence in tiny.starter("segment", "train")[0].sentences]
@@ -58,6 +61,7 @@ def test_a_corpus_changes_only_when_asked_how(add, workspace):
         ("mine", ["đây là tiếng Việt"], [], "line 1: the text is not Chinese"),
         ("mine", LINES, ["--dev", "nowhere.txt"], "Cannot read nowhere.txt"),
         ("mine", LINES, ["--append", "--replace"], "exclude each other"),
+        ("starter-news", LINES, ["--append"], "is starter data"),
     ],
 )
 def test_a_refused_corpus_changes_nothing(add, workspace, name, lines, options, message):
@@ -78,3 +82,25 @@ def test_removing_the_default_criterions_corpus_picks_another(add, workspace, cl
 def test_fetch_lists_the_catalogue_and_names_it_for_an_unknown_corpus(workspace, cli):
     assert "CC BY-NC-SA 4.0" in cli("data", "fetch").out
     assert "It has: udc, zx" in cli("data", "fetch", "ucd").err
+
+
+def test_replacing_keeps_the_criterion_and_says_which_splits_go(add, workspace, tmp_path):
+    (tmp_path / "dev.txt").write_text("\n".join(LINES[200:]), "utf-8")
+    add("mine", LINES[:200], "--criterion", "08", "--dev", tmp_path / "dev.txt")
+    assert "no longer has its dev files" in add("mine", LINES[:100], "--replace").err
+    assert sets(workspace)["mine/train"].criterion == "08"
+
+
+def test_a_download_does_not_replace_files_appended_to_it(add, workspace, tmp_path):
+    (tmp_path / "public.txt").write_text("\n".join(LINES[:200]), "utf-8")
+    paths, manifest = {"train": tmp_path / "public.txt"}, Manifest(files=[], source="a catalogue")
+    fetched = Addition("public", "segment", paths, manifest, if_present="refetch")
+    add_corpus(workspace, fetched)
+    assert add("public", LINES[200:], "--append", split="--raw").status == 0
+    with pytest.raises(JudouError, match="files of your own"):
+        add_corpus(workspace, fetched)
+    assert "public/raw" in sets(workspace)
+
+
+def test_raw_text_that_nothing_would_read_is_refused(cli, workspace):
+    assert "no use for raw text" in cli("data", "add", "mine", "--task", "punctuate", "--raw", "judou.yaml").err

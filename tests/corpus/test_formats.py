@@ -52,6 +52,13 @@ def test_columns_take_other_separators(read, separator):
     assert read(FILES[2][2].replace(" ", separator), "punctuate") == ("columns", VIETNAMESE)
 
 
+def test_prose_is_split_where_syllables_are_glued(read):
+    assert read("ừ,học_sinh đâu?ở lớp.\n", "punctuate") == ("text", VIETNAMESE)
+    assert [words for words, _ in read("khỏe.Cảm ơn...bạn\n", "punctuate")[1]] == [["khỏe"], ["Cảm", "ơn"], ["bạn"]]
+    whole = ["3,5", "TP.HCM", "báo.vn", "http://a.vn/b_c?d", "a_b@c.vn"]
+    assert read(" ".join(whole), "punctuate")[1] == [(whole, ["O"] * 5)]
+
+
 def test_conllu_ranges_and_empty_nodes_are_not_words(read):
     rows = [("1-2", "我的"), ("1", "我"), ("2", "的"), ("2.1", "有"), ("3", "_")]
     assert read("".join(f"{i}\t{form}" + "\t_" * 8 + "\n" for i, form in rows), "segment")[1] == [

@@ -44,6 +44,8 @@ def test_the_starter_data_is_clean(task):
         ("punctuate", ["these O", "words O", "are O", "english PERIOD"], "line 1: the text is not Vietnamese"),
         ("segment", ["", "tôi đi học"], "line 2: the text is not Chinese"),
         ("segment", [line.replace(" ", "") for line in CHINESE[:20]], "line 1: the words are not separated"),
+        ("segment", [f"s{n}\t{line}" for n, line in enumerate(CHINESE)], "line 1: each line opens with an id"),
+        ("segment", [" ".join(line.replace(" ", "")) for line in CHINESE], "line 1: there is a space after every"),
         ("segment", ["我/r 来/v 了/u"], "line 1: the words carry tags"),
         ("segment", ["\u200b", "\u200b", "好"], "line 1: the sentence has no visible text"),
         ("segment", ["", " "], "holds no sentence"),
@@ -52,6 +54,10 @@ def test_the_starter_data_is_clean(task):
 def test_an_error_names_the_file_and_the_line(check, task, train, message):
     with pytest.raises(JudouError, match=rf"data/{task}/mine/train\.txt,? {message}"):
         check(task, train=train)
+
+
+def test_a_sentence_may_open_with_a_number_or_have_only_short_words(check):
+    assert check("segment", train=[*CHINESE[:20], "2008 年 他 毕业 了", "我 不 去 了"]).warnings == []
 
 
 def test_a_few_faults_are_warnings(check):

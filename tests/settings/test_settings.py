@@ -47,7 +47,13 @@ def test_the_file_may_have_a_bom_and_crlf_and_keeps_its_comments(workspace):
 
 
 @pytest.mark.parametrize(
-    ("content", "message"), [("format_version: 2", "Upgrade judou"), ("a: [", "not valid YAML"), ("- a", "key: value")]
+    ("content", "message"),
+    [
+        ("format_version: 2", "Upgrade judou"),
+        ("seed: 1\nseed: 2", 'duplicate key "seed"'),
+        ("a: [", "not valid YAML"),
+        ("- a", "key: value"),
+    ],
 )
 def test_an_unreadable_file_is_refused(workspace, content, message):
     workspace.settings_file.write_text(content)
@@ -65,3 +71,9 @@ def test_the_manual_names_every_setting():
         r"[\w]+", " ".join(re.findall(r"`.*?`", (Path(__file__).parents[2] / "docs/settings.md").read_text()))
     )
     assert {key.rpartition(".")[2] for key, _ in meanings()} <= set(named)
+
+
+def test_an_encoders_folder_is_found_from_where_it_was_typed(workspace, monkeypatch):
+    monkeypatch.chdir(workspace.data)
+    settings = workspace.settings(assignments=["segmenter.encoder=segment", "predictor.encoder=owner/name"])
+    assert (settings.segmenter.encoder, settings.predictor.encoder) == (str(workspace.data / "segment"), "owner/name")

@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+import judou
 import tiny
 from judou.corpus.adding import Addition, add_corpus
 from judou.corpus.manifest import Manifest
@@ -78,14 +79,24 @@ def test_a_model_trained_on_noise_is_registered_and_not_promoted(rerun, registry
 
 
 def test_the_champion_is_scored_again_when_dev_changes(trained_copy, rerun, registry):
-    """Single characters are the new criterion, so the champion's old, high score must not save it."""
+    """Nearly all single characters is the new criterion, so the champion's old, high score must not save it."""
     for path in trained_copy.data.glob("segment/*/text.txt"):
-        path.write_text("\n".join(" ".join("".join(line.split())) for line in path.read_text().splitlines()))
+        lines = ["".join(line.split()) for line in path.read_text().splitlines()]
+        path.write_text("\n".join(line[0] + " ".join(line[1:]) for line in lines))
     rerun("segment")
     first, second = registry.versions("segmenter")
     assert (first.aliases, second.aliases) == ([], ["champion"])
     [current] = [tag for tag in second.tags if tag.startswith("dev_f1.")]
     assert float(first.tags[current]) < registry.metrics(first)["dev_f1"]
+
+
+def test_a_new_default_criterion_reaches_the_champion(trained_copy, rerun, registry):
+    folder = trained_copy.data / "segment/starter-life"
+    Manifest.read(folder).model_copy(update={"criterion": "life"}).write(folder)
+    Tracking(trained_copy.tracking_uri).client.delete_registered_model("segmenter")
+    for criterion in ("starter", "life"):
+        rerun("segment", f"default_criterion={criterion}")
+        assert judou.load("models:/segmenter@champion").criterion == criterion
 
 
 def test_dev_keeps_the_nll_weights_when_mrt_harms_them_and_nothing_is_registered_unasked(rerun, registry):

@@ -41,22 +41,19 @@ def add_corpus(workspace: Workspace, addition: Addition) -> tuple[Corpus, list[s
     """Returns the corpus, and what the user should be told: warnings, and what else changed."""
     if not _NAME.fullmatch(addition.name):
         raise JudouError(f"{addition.name!r} cannot name a corpus. Use up to 64 letters, digits, `_`, `-` and `.`.")
+    if addition.task == "punctuate" and "raw" in addition.paths:
+        raise JudouError("The punctuator has no use for raw text. Punctuated prose holds its labels: train on it.")
     target = workspace.data / addition.task / addition.name
     with _changing_data(workspace), TemporaryDirectory(dir=workspace.state) as scratch:
         before = find_corpora(workspace.data, addition.task)
-        if target.exists() and addition.if_present == "refuse":
-            raise JudouError(f"The corpus {addition.name} exists. Add to it with --append, or use --replace.")
-        if target.exists() and addition.if_present == "refetch" and not _is_download(Manifest.read(target), addition):
-            raise JudouError(f"The corpus {addition.name} holds files of your own. Rename or remove it first.")
-        draft = Path(scratch, "new")
-        if target.exists() and addition.if_present == "append":
-            manifest = Manifest.read(shutil.copytree(target, draft))
-            if "criterion" in addition.manifest.model_fields_set and addition.manifest.criterion != manifest.criterion:
-                raise JudouError(f"{addition.name} follows the criterion {manifest.criterion}. Add another corpus.")
-        else:
-            manifest = addition.manifest.model_copy(deep=True)
-            draft.mkdir()
+        present = next((each.manifest for each in before if each.name == addition.name), None)
+        manifest, draft = _first_draft(addition, present), Path(scratch, "new")
+        if manifest.files:
+            shutil.copytree(target, draft)
+        draft.mkdir(exist_ok=True)
         notes = _take_files(addition, manifest, draft)
+        if present and (lost := {file.split for file in present.files} - {file.split for file in manifest.files}):
+            notes.append(f"{addition.name} no longer has its {', '.join(sorted(lost))} files. DVC's cache keeps them.")
         target.parent.mkdir(exist_ok=True)
         if target.exists():
             target.rename(Path(scratch, "old"))
@@ -67,10 +64,7 @@ def add_corpus(workspace: Workspace, addition: Addition) -> tuple[Corpus, list[s
         if addition.task == "segment":
             notes += _keep_criterion_taught(workspace)
         if "raw" in addition.paths and not any(map(_is_real, [corpus, *before])):
-            example = "udc" if addition.task == "segment" else "vtb"
-            notes.append(
-                f"Raw text has no labels to learn from. Add a labelled corpus too: `judou data fetch {example}`."
-            )
+            notes.append("Raw text has no labels to learn from. Add a labelled corpus too: `judou data fetch udc`.")
     return corpus, notes
 
 
@@ -96,6 +90,26 @@ def _changing_data(workspace: Workspace) -> Iterator[None]:
         record_version(workspace.root)
         yield
         record_version(workspace.root)
+
+
+def _first_draft(addition: Addition, present: Manifest | None) -> Manifest:
+    """The manifest to which the new files are added."""
+    name, given = addition.name, addition.manifest.model_copy(deep=True)
+    if present is None:
+        return given
+    if addition.if_present == "refuse":
+        raise JudouError(f"The corpus {name} exists. Add to it with --append, or use --replace.")
+    if addition.if_present == "refetch" and (present.source != given.source or present.appended):
+        raise JudouError(f"The corpus {name} holds files of your own. Rename or remove it first.")
+    if "criterion" not in given.model_fields_set and not present.starter:
+        given.criterion = present.criterion
+    if addition.if_present != "append":
+        return given
+    if present.starter:
+        raise JudouError(f"{name} is starter data, which a real corpus replaces. Give your files another name.")
+    if given.criterion != present.criterion:
+        raise JudouError(f"{name} follows the criterion {present.criterion}. Add another corpus.")
+    return present.model_copy(update={"appended": True}, deep=True)
 
 
 def _take_files(addition: Addition, manifest: Manifest, draft: Path) -> list[str]:
@@ -144,11 +158,6 @@ def _keep_criterion_taught(workspace: Workspace) -> list[str]:
         return []
     workspace.store_setting("default_criterion", taught[0])
     return [f"The default criterion is now {taught[0]}."]
-
-
-def _is_download(present: Manifest, addition: Addition) -> bool:
-    splits = [file.split for file in present.files]
-    return present.source == addition.manifest.source and len(splits) == len(set(splits))
 
 
 def _is_real(corpus: Corpus) -> bool:

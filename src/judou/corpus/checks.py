@@ -18,6 +18,7 @@ _ACCENT = regex.compile(r"\p{M}")
 _SYLLABLE = regex.compile(r"\d.*|(?:ngh?|[cgknpt]h|tr|[b-dghk-np-tvx])?[aeiouy]{1,3}(?:ch|n[gh]|[cmnpt])?")
 _TAGGED = regex.compile(r"\p{Han}[/_][A-Za-z]{1,5}\b")
 _TAG_COLUMN = regex.compile(r"\S[\s,;][BMESIbmesi](-\w+)?")
+_LINE_ID = regex.compile(r"[!-~]*[0-9][!-~]*")
 _UNSEGMENTED = regex.compile(r"\p{Han}{12}|\p{Han}{2}[，。！？；,/|]\p{Han}|\p{Han}{4}[。！？]")
 
 LONG_SENTENCE = 1000
@@ -31,6 +32,7 @@ class Check:
     problem: str
     is_faulty: Callable[[Sentence], object] | None  # None where the caller works the column out
     tolerated: float = 1
+    warns: bool = True  # False where true text has the like, and only a file full of it is at fault
 
 
 def _not_chinese(sentence: Sentence) -> bool:
@@ -70,6 +72,20 @@ _LABELS = {
             "the words are not separated by spaces; give unlabelled text as --raw",
             lambda s: any(len(word) > 3 and _UNSEGMENTED.search(word) for word in s.words),
             0.3,
+        ),
+        Check(
+            "numbered",
+            "each line opens with an id; give the words alone",
+            lambda s: s.words and _LINE_ID.fullmatch(s.words[0]),
+            0.9,
+            warns=False,
+        ),
+        Check(
+            "characters",
+            "there is a space after every character, and not only between words",
+            lambda s: 3 < len(s.words) == s.size,
+            0.9,
+            warns=False,
         ),
     ),
     "punctuate": (

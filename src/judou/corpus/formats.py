@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 import conllu
+import regex
 
 from judou.corpus.lines import read_lines
 from judou.corpus.sentences import Sentence
@@ -23,6 +24,9 @@ FORMATS: dict[Task, tuple[Format, ...]] = {
 _COLUMNS = re.compile(r"(\S+?)\s*[\s,;|]\s*([^\s,;|]+)")
 _CONLLU_ROW = re.compile(r"\d[\d.-]*(\t[^\t]*){9}")
 _CONLLU_COLUMNS = 10
+# `học_sinh`, `chào,bạn` and `khỏe.Cảm` are two syllables each. `3,5`, `TP.HCM` and addresses are one.
+_GLUED = regex.compile(r"(?<=[\p{L}\p{M}\d])_(?=[\p{L}\d])|(?<=[,;:?!…]|[\p{Ll}\p{M}]\.(?=\p{Lu})|\.\.)(?=\p{L})")
+_ADDRESS = re.compile(r"://|@|www\.", re.IGNORECASE)
 
 Numbered = Iterable[tuple[int, str]]
 
@@ -99,7 +103,8 @@ def _conllu_rows(lines: Numbered, name: str) -> Iterator[tuple[int, list[str]]]:
 
 def _prose(tokens: list[str], name: str, number: int) -> Iterator[Sentence]:
     """Marks become labels. Quotes, dashes and other symbols go, as they are absent from speech."""
-    spoken = [word for word in read_words(tokens) if word.spoken]
+    parts = [part for token in tokens for part in ([token] if _ADDRESS.search(token) else _GLUED.split(token))]
+    spoken = [word for word in read_words(parts) if word.spoken]
     start = 0
     for stop, word in enumerate(spoken, 1):
         if word.typed in SENTENCE_ENDS or stop == len(spoken):

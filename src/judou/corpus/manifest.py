@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Annotated
 
-import yaml
 from pydantic import Field, ValidationError
+from ruamel.yaml import YAML
 
 from judou.corpus.formats import Format
 from judou.corpus.sentences import Split
@@ -39,6 +39,7 @@ class Manifest(Strict):
     source: str = ""
     terms: str = ""
     starter: bool = False
+    appended: bool = False  # it has more files than its source, so a new download must not replace it
     dev_from_train: bool = False  # the publishers drew dev from train, so their overlap is no error
 
     @property
@@ -57,5 +58,5 @@ class Manifest(Strict):
             raise JudouError(f"{path}: {'.'.join(map(str, first['loc']))}: {first['msg']}.") from error
 
     def write(self, folder: Path) -> None:
-        content = {"format_version": MANIFEST_FORMAT} | self.model_dump()
-        (folder / MANIFEST).write_bytes(yaml.safe_dump(content, sort_keys=False, allow_unicode=True).encode())
+        with (folder / MANIFEST).open("wb") as file:
+            YAML().dump({"format_version": MANIFEST_FORMAT} | self.model_dump(), file)

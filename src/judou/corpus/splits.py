@@ -1,4 +1,4 @@
-"""Automatic splits. They go by the text's hash, so growing a corpus never moves text between them."""
+"""Automatic splits. They go by the text's hash, so appending to a corpus never moves text between them."""
 
 import hashlib
 from collections.abc import Iterator

@@ -33,7 +33,8 @@ class Suites:
         expectations = [ExpectTableRowCountToBeBetween(min_value=1)]
         for check in faults:
             clean = {"column": check.name, "value_set": [False]}
-            expectations.append(ExpectColumnValuesToBeInSet(**clean, severity="warning"))
+            if check.warns:
+                expectations.append(ExpectColumnValuesToBeInSet(**clean, severity="warning"))
             if check.tolerated < 1:
                 expectations.append(ExpectColumnValuesToBeInSet(**clean, mostly=1 - check.tolerated))
         frame = pd.DataFrame({check.name: column for check, column in faults.items()}, dtype=bool)

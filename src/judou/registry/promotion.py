@@ -8,6 +8,8 @@ from judou.evaluation.scoring import digest_of, mean_f1
 from judou.registry.versions import CHAMPION, Registry, Version
 from judou.runtime.bundle import load_bundle
 
+CRITERION_TAG = "default_criterion"
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -30,11 +32,7 @@ def promote_if_better(registry: Registry, version: Version, dev: Sequence[TextSe
         elif champion.number == version.number:
             return Verdict(True, "It was the champion already.")
         else:
-            theirs = _dev_f1(registry, champion, dev)
-            comparison = "beats" if ours > theirs else "does not beat"
-            verdict = Verdict(
-                ours > theirs, f"Dev F1 {ours:.2f} {comparison} version {champion.number}'s {theirs:.2f}."
-            )
+            verdict = _compare(version, ours, champion, _dev_f1(registry, champion, dev))
         # Aliases have no compare-and-swap, and scoring takes a while: look again just before moving one.
         latest = registry.champion(version.name)
         if (latest and latest.number) == (champion and champion.number):
@@ -43,6 +41,14 @@ def promote_if_better(registry: Registry, version: Version, dev: Sequence[TextSe
         registry.set_alias(version, CHAMPION)
     registry.set_tag(version, "verdict", verdict.reason)
     return verdict
+
+
+def _compare(version: Version, ours: float, champion: Version, theirs: float) -> Verdict:
+    """Dev scores each set by its own criterion, so a new default criterion alone is a tie."""
+    if ours == theirs and (criterion := version.tags.get(CRITERION_TAG)) != champion.tags.get(CRITERION_TAG):
+        return Verdict(True, f"It ties with version {champion.number}, and has the default criterion {criterion}.")
+    comparison = "beats" if ours > theirs else "does not beat"
+    return Verdict(ours > theirs, f"Dev F1 {ours:.2f} {comparison} version {champion.number}'s {theirs:.2f}.")
 
 
 def _dev_f1(registry: Registry, version: Version, dev: Sequence[TextSet]) -> float:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-import yaml
+from ruamel.yaml import YAML, YAMLError
 
 from judou.errors import JudouError
 
@@ -11,9 +11,11 @@ from judou.errors import JudouError
 def read_yaml(path: Path, newest_format: int) -> dict[str, Any]:
     """The file's keys, less `format_version`. A file without one is of format 1."""
     try:
-        content = yaml.safe_load(path.read_bytes()) or {}
-    except yaml.YAMLError as error:
-        raise JudouError(f"{path} is not valid YAML: {error}") from error
+        # Unlike PyYAML, this refuses a key that is given twice.
+        content = YAML(typ="safe", pure=True).load(path.read_bytes()) or {}
+    except YAMLError as error:
+        cause = str(error).partition("\n\nTo suppress")[0]
+        raise JudouError(f"{path} is not valid YAML: {cause}") from error
     if not isinstance(content, dict):
         raise JudouError(f"{path} must hold `key: value` lines.")
     version = content.pop("format_version", 1)

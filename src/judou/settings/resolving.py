@@ -64,6 +64,8 @@ def _assignment(text: str) -> tuple[str, Any]:
     key, equals, value = text.partition("=")
     if not equals:
         raise JudouError(f"--set takes key=value, as in --set noise.rate=0.1; got {text!r}.")
+    if key.strip().endswith(".encoder") and value and Path(value).is_dir():
+        return key.strip(), str(Path(value).resolve())  # stages run at the workspace's root, not where this was typed
     try:
         return key.strip(), yaml.safe_load(value)
     except yaml.YAMLError:

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from judou.corpus.sentences import STARTER_NOTICE, TextSet, load_sets
 from judou.evaluation.scoring import deciding_sets
 from judou.registry.packaging import save_pyfunc
-from judou.registry.promotion import dev_tag, promote_if_better
+from judou.registry.promotion import CRITERION_TAG, dev_tag, promote_if_better
 from judou.registry.versions import Registry, Version
 from judou.runtime.bundle import WEIGHTS, read_manifest, read_spec
 from judou.settings.schema import MODEL_NAMES
@@ -42,6 +42,8 @@ def register(run: str, corpus: str | Path, exported: str | Path, evaluated: str 
 def _add(stage: Stage, registry: Registry, bundle: Path, tags: dict[str, str]) -> Version:
     """This stage's run becomes the version's: it holds the pyfunc and the scores."""
     stage.run.log_metrics(stage.history.of("evaluate").summary["metrics"])
+    if criterion := read_spec(bundle).default_criterion:
+        tags = tags | {CRITERION_TAG: criterion}
     with TemporaryDirectory(dir=stage.output) as scratch:
         save_pyfunc(bundle, Path(scratch, "model"))
         return registry.add(MODEL_NAMES[stage.plan.branch], Path(scratch, "model"), stage.run, tags)
