@@ -5,13 +5,14 @@
 
 import json
 import os
-import resource
 import statistics
 import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+
+import psutil
 
 One = Callable[[str], Any]
 Many = Callable[[list[str]], list[Any]]
@@ -74,7 +75,7 @@ def run(kind: str, path: str, threads: int, language: str, texts: str, dictionar
     one(SHORT[language])  # jieba loads at its first call
     figures: dict[str, Any] = {"load": time.perf_counter() - started}
     figures["latency"] = statistics.median(timed(one, SHORT[language])[1] for _ in range(100))
-    figures["megabytes"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    figures["megabytes"] = psutil.Process().memory_info().rss / 1e6
     job = json.loads(Path(texts).read_bytes())
     characters = sum(map(len, job["timed"]))
     cpu, wall = map(statistics.median, zip(*(timed(many, job["timed"]) for _ in range(ROUNDS)), strict=True))

@@ -1,13 +1,13 @@
 import pytest
 
-import tiny
 from judou import JudouError
 from judou.corpus.adding import Addition, add_corpus
 from judou.corpus.corpora import find_corpora
 from judou.corpus.manifest import Manifest
+from judou.corpus.setting_up import STARTER
 from judou.corpus.versions import hash_of, recorded_version
 
-LINES = [" ".join(sentence.words) for sentence in tiny.starter("segment", "train")[0].sentences]
+LINES = (STARTER / "segment" / "starter-news" / "text.txt").read_text("utf-8").splitlines()
 
 
 @pytest.fixture

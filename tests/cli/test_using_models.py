@@ -78,6 +78,7 @@ def test_evaluate_gives_the_pipelines_score(trained_copy, cli):
         cli("evaluate", "data/segment/starter-science/text.txt", "--model", "models:/segmenter/1", "--json").out
     )
     version = json.loads(cli("models", "list", "--json").out)[0]
+    assert 0 < scores.pop("calibration_error") < 100  # the pipeline measures it on dev alone
     assert scores == {name: pytest.approx(version["metrics"][f"starter-science/test/{name}"]) for name in scores}
     assert 50 < scores["f1"] < 100 and scores["recall_oov"] < scores["recall_iv"]
 

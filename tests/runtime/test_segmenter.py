@@ -23,7 +23,7 @@ def rigged(segmenter, cuts):
     if isinstance(cutter, StudentCutter):
         cutter._network = lambda rows: np.full(len(rows) - 2 * cutter._layers, 9 if cuts else -9, np.float32)
     else:
-        scores = np.float32([0, 0, 0, 50] if cuts else [0, 50, 0, 0])
+        scores = np.float32([0, 0, 0, 50] if cuts else [25, 50, 25, 0])
         cutter._network = lambda _, positions: np.tile(scores, (len(positions), 1))
     return other
 

@@ -82,7 +82,7 @@ def log_probabilities(tagger, frame, candidates):
 @pytest.mark.parametrize("search", ["nbest", "sample"])
 @pytest.mark.parametrize(("alone", "together"), [(0.9, 0.1), (0.1, 0.9)])
 def test_a_step_moves_probability_to_the_candidate_of_lower_risk(encoders, search, alone, together):
-    settings = tiny.settings(encoders("bert"), f"mrt.search={search}")
+    settings = tiny.settings(encoders("bert"), f"mrt.search={search}", "mrt.candidates=50")  # so both get sampled
     torch.manual_seed(0)
     tagger = new_segmenter(settings.segmenter, ["a"]).eval()
     sentence = Scored("明天", "a", np.array([[alone, together], [alone, np.nan]], np.float32))

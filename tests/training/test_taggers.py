@@ -29,7 +29,8 @@ def cued_text(split, sentences):
 
 
 def fit_punctuator(encoder, folder, *more):
-    fit = tiny.settings(encoder, "punctuator.head_learning_rate=0.02", "punctuator.batch_tokens=48", *more).punctuator
+    changes = ["learning_rate=0.001", "head_learning_rate=0.02", "batch_tokens=16", "window=16"]
+    fit = tiny.settings(encoder, *(f"punctuator.{each}" for each in changes), *more).punctuator
     return train_punctuator(cued_text("train", 250), cued_text("dev", 10), fit, tiny.harness(folder))
 
 

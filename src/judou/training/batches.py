@@ -22,10 +22,10 @@ def within_budget(
     for index, group in enumerate(groups):
         share, taken = budget / (len(groups) - index), 0
         for example in random.sample(group, len(group)):
-            chosen.append(example)
-            taken += size(example)
             if taken >= share:
                 break
+            chosen.append(example)
+            taken += size(example)
         budget -= taken
     return chosen
 
