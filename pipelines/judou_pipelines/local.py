@@ -8,7 +8,7 @@ import subprocess
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
@@ -51,7 +51,7 @@ def run_locally(
         "PYTHONUNBUFFERED": "1",
         "PYTHONUTF8": "1",
     }
-    job = {"state": str(state), "pointer": str(folder / "pointer.json"), "tasks": tasks}
+    job: dict[str, Any] = {"state": str(state), "pointer": str(folder / "pointer.json"), "tasks": tasks}
     job |= {"cached": cached, "registers": registers}
     status = "KILLED"
     try:
@@ -68,7 +68,7 @@ def run_locally(
     return folder
 
 
-def _events(job: dict[str, Any], root: Path, variables: dict[str, str], log: Path) -> Iterator[dict[str, Any]]:
+def _events(job: dict[str, Any], root: Path, variables: dict[str, str], log: Path) -> Generator[dict[str, Any]]:
     """Run the DAG, log all its output, and yield the stages' events. No process outlives this."""
     runner = subprocess.Popen(
         [sys.executable, "-m", "judou_pipelines.local_runner", json.dumps(job)],

@@ -19,7 +19,7 @@ _SYLLABLE = regex.compile(r"\d.*|(?:ngh?|[cgknpt]h|tr|[b-dghk-np-tvx])?[aeiouy]{
 _TAGGED = regex.compile(r"\p{Han}[/_][A-Za-z]{1,5}\b")
 _TAG_COLUMN = regex.compile(r"\S[\s,;][BMESIbmesi](-\w+)?")
 _LINE_ID = regex.compile(r"[!-~]*[0-9][!-~]*")
-_UNSEGMENTED = regex.compile(r"\p{Han}{12}|\p{Han}{2}[，。！？；,/|]\p{Han}|\p{Han}{4}[。！？]")
+_UNSEGMENTED = regex.compile(r"\p{Han}{16}|\p{Han}{2}[，。！？；,/|]\p{Han}|\p{Han}{4}[。！？]")
 
 LONG_SENTENCE = 1000
 

@@ -35,7 +35,7 @@ class Holdout(Strict):
 class Manifest(Strict):
     files: list[CorpusFile]
     holdout: Holdout = Holdout()
-    criterion: str = Field("default", min_length=1)
+    criterion: str = Field(default="default", min_length=1)
     source: str = ""
     terms: str = ""
     starter: bool = False

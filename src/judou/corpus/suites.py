@@ -43,9 +43,9 @@ class Suites:
         for result in batch.validate(gx.ExpectationSuite("sentences", expectations=expectations)).results:
             if result.success:
                 continue
-            check = checks.get(result.expectation_config.kwargs.get("column"))
-            if check is None:
+            if "column" not in result.expectation_config.kwargs:
                 return [Finding("error", "empty", f"{name} holds no sentence.")]
+            check = checks[result.expectation_config.kwargs["column"]]
             first = sentences[result.result["partial_unexpected_index_list"][0]]
             message = (
                 f"{first.place}: {check.problem} ({_glimpse(first)!r}; "

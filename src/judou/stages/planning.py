@@ -46,11 +46,11 @@ def plan_task(task: Task, settings: Settings, files: dict[str, str], store: str)
         predictor = training("train_predictor", noisy, predictor=_pinned(settings.predictor))
         spans = training("score_spans", noisy, predictor, spans=settings.spans.model_dump())
         tagger = training("finetune_mrt", segmenter, spans, mrt=settings.mrt.model_dump())
-        shipping = {"int8_tolerance": settings.segmenter.int8_tolerance, "criterion": settings.default_criterion}
+        tolerance, criterion = settings.segmenter.int8_tolerance, settings.default_criterion
     else:
         tagger = training("train_punctuator", corpus, punctuator=_pinned(settings.punctuator))
-        shipping = {"int8_tolerance": settings.punctuator.int8_tolerance, "criterion": ""}
-    bundle = plan("export", _EXPORTING, corpus, tagger, **shipping)
+        tolerance, criterion = settings.punctuator.int8_tolerance, ""
+    bundle = plan("export", _EXPORTING, corpus, tagger, int8_tolerance=tolerance, criterion=criterion)
     plan("evaluate", _SCORING, corpus, bundle)
     if task == "segment":
         labels = plan(

@@ -8,7 +8,6 @@ import onnx
 import torch
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
-from torch import nn
 
 from judou.errors import JudouError
 from judou.runtime.bundle import onnx_student
@@ -19,7 +18,7 @@ Floats = NDArray[np.float32]
 
 _WEIGHT_STEPS = 63  # seven bits cannot overflow the 16-bit sums of CPUs without VNNI
 _MIDDLE = 128  # stands for 0 where values have a sign
-_LOG_ODDS_STEP = np.float32([0.1])
+_LOG_ODDS_STEP = np.array([0.1], np.float32)
 _TOLERANCE = 0.05  # mean difference in a gap's probability; rounding leaves under 0.005
 _TINY = 1e-6
 
@@ -43,7 +42,7 @@ class _Graph:
         self.last = name or f"{operator}{len(self.nodes)}"
         self.nodes.append(helper.make_node(operator, inputs, [self.last], **attributes))
 
-    def convolution(self, layer: nn.Linear, steps: tuple[Floats, Floats], zeros: tuple[int, int]) -> None:
+    def convolution(self, layer: Any, steps: tuple[Floats, Floats], zeros: tuple[int, int]) -> None:
         """`steps` and `zeros` say what the input's and the output's bytes mean. A zero of 0 is also the ReLU."""
         (step_in, step_out), (zero_in, zero_out) = steps, map(np.uint8, zeros)
         weights = _array(layer.weight).reshape(len(step_out), -1, len(step_in)) * step_in  # (out, taps, in)
