@@ -11,7 +11,7 @@ import tiny
 from judou import JudouError
 from judou.corpus.sentences import Sentence, TextSet
 from judou.runtime.bundle import assemble, onnx_network
-from judou.training.export import check_against_torch, export_onnx, probe_frames, quantize
+from judou.training.export import check_against_torch, export_int8, export_onnx, probe_frames
 from judou.training.punctuator import Stream, excerpts_of, train_punctuator
 from judou.training.segmenter import train_segmenter
 from judou.training.sources import pin_encoder
@@ -51,10 +51,24 @@ def test_punctuator(encoders, tmp_path, architecture, head):
     assert loaded.spec == tagger.spec
     export_onnx(loaded, tmp_path / "fp32.onnx")
     assert check_against_torch(tagger, tmp_path / "fp32.onnx", frames) < 1e-3
-    quantize(tmp_path / "fp32.onnx", tmp_path / "int8.onnx")
+    export_int8(loaded, cued_text("dev", 10), tmp_path / "int8.onnx")
+    assert check_against_torch(loaded, tmp_path / "fp32.onnx", frames) < 1e-3  # levelling kept the function
     for weights in ("fp32.onnx", "int8.onnx"):
         model = assemble(loaded.spec, loaded.tokenizer, onnx_network(tmp_path / weights))
         assert model.restore("tôi mua sách nhưng đi nhà rồi") == "tôi mua sách nhưng, đi nhà rồi."
+
+
+def test_int8_bears_a_channel_that_dwarfs_the_others(encoders, tmp_path):
+    tagger, _ = fit_punctuator(encoders("bert"), tmp_path)
+    frames = probe_frames(tagger)
+    exact = np.concatenate([tagger.network(*frame) for frame in frames])
+    for layer in tagger.encoder.encoder.layer:  # the same function, with one channel 1,000 higher on the way
+        layer.attention.output.LayerNorm.bias.data[0] += 1000
+        layer.intermediate.dense.bias.data -= 1000 * layer.intermediate.dense.weight.data[:, 0]
+        layer.output.dense.bias.data[0] -= 1000
+    export_int8(tagger, cued_text("dev", 10), tmp_path / "int8.onnx")
+    network = onnx_network(tmp_path / "int8.onnx")
+    assert np.abs(np.concatenate([network(*frame) for frame in frames]) - exact).mean() < 0.05
 
 
 def test_an_export_that_differs_from_torch_is_refused(encoders, tmp_path):

@@ -12,7 +12,7 @@ from judou.runtime.spec import Spec
 from judou.stages.documents import BUNDLE
 from judou.stages.running import Stage, cached_stage
 from judou.stages.sealing import seal_bundle
-from judou.training.export import check_against_torch, export_onnx, probe_frames, quantize
+from judou.training.export import check_against_torch, export_int8, export_onnx, probe_frames
 from judou.training.tagger import Tagger
 
 
@@ -32,7 +32,7 @@ def export(stage: Stage, corpus: Path, tagger_folder: Path) -> None:
         chosen = fp32
         if (tolerance := stage.settings["int8_tolerance"]) is not None:
             int8, dev = fp32.with_stem("int8"), load_sets(tagger_folder, "dev")
-            quantize(fp32, int8)
+            export_int8(tagger, dev, int8)
             metrics |= {f"{path.stem}_dev_f1": _dev_f1(spec, tagger, path, dev) for path in (fp32, int8)}
             chosen = int8 if metrics["int8_dev_f1"] >= metrics["fp32_dev_f1"] - tolerance else fp32
         chosen.rename(bundle / WEIGHTS)

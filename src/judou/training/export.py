@@ -9,10 +9,14 @@ import torch
 from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor, nn
 
+from judou.corpus.sentences import TextSet
 from judou.errors import JudouError
+from judou.evaluation.scoring import mean_f1
 from judou.runtime.bundle import onnx_network
+from judou.training.levelling import level
 from judou.training.tagger import Frame, Tagger
 
+_SAMPLE = 2000  # characters or syllables of each set, from which the ranges of the channels are taken
 _TOLERANCE = 1e-2  # on scores of up to about 20; fp32 rounding leaves about 1e-5
 
 
@@ -59,6 +63,9 @@ def check_against_torch(tagger: Tagger, path: Path, frames: Sequence[Frame]) -> 
     return difference
 
 
-def quantize(source: Path, target: Path) -> None:
+def export_int8(tagger: Tagger, sample: Sequence[TextSet], path: Path) -> None:
+    """Levels the tagger's encoder for text like the sample, so the tagger cannot be trained or saved afterwards."""
+    level(tagger.encoder, lambda: mean_f1(tagger.as_model(), [text.head(_SAMPLE) for text in sample]))
+    export_onnx(tagger, path)
     # Seven-bit weights cannot overflow the 16-bit sums of CPUs without VNNI, so a bundle acts alike on both kinds.
-    quantize_dynamic(source, target, op_types_to_quantize=["MatMul", "Gather"], per_channel=True, reduce_range=True)
+    quantize_dynamic(path, path, op_types_to_quantize=["MatMul", "Gather"], per_channel=True, reduce_range=True)

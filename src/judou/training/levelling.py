@@ -1,0 +1,49 @@
+"""Evens out what an encoder's linear layers read, so that one int8 scale suits it all.
+
+A few channels and subwords of a pretrained encoder are far larger than the rest, which then round to almost nothing.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable
+
+import torch
+from torch import Tensor, nn
+
+_STRENGTH = 0.35  # the power of a channel's excess that moves into the weights, which are rounded too
+_TINY = 1e-6
+
+
+class _Levelled(nn.Module):
+    """The same function as `layer`, whose product is taken of an input that is centred and scaled."""
+
+    def __init__(self, layer: nn.Linear, statistics: list[Tensor]) -> None:
+        super().__init__()
+        lows, means, highs = torch.stack(statistics, 1)  # each (windows, channels)
+        self.centre = means.mean(0)
+        reach = torch.maximum(highs.amax(0) - self.centre, self.centre - lows.amin(0))
+        scale = (reach / (reach.median() + _TINY)).clamp(min=1) ** _STRENGTH
+        self.shrink, self.weight, self.bias = 1 / scale, (layer.weight * scale).T.contiguous(), layer(self.centre)
+
+    def forward(self, hidden: Tensor) -> Tensor:
+        hidden = (hidden - self.centre) * self.shrink  # (batch, subwords, channels)
+        peaks = hidden.abs().amax(-1, keepdim=True) + _TINY  # (batch, subwords, 1)
+        return (hidden / peaks) @ self.weight * peaks + self.bias
+
+
+@torch.no_grad()
+def level(encoder: nn.Module, read_sample: Callable[[], object]) -> None:
+    """Changes the encoder in place. `read_sample` runs it on typical text."""
+    statistics: dict[nn.Module, list[Tensor]] = defaultdict(list)
+
+    def note(layer: nn.Module, inputs: tuple[Tensor]) -> None:
+        hidden = inputs[0].flatten(0, -2)  # (subwords, channels)
+        statistics[layer].append(torch.stack([hidden.amin(0), hidden.mean(0), hidden.amax(0)]))
+
+    layers = {name: layer for name, layer in encoder.named_modules() if isinstance(layer, nn.Linear)}
+    hooks = [layer.register_forward_pre_hook(note) for layer in layers.values()]
+    read_sample()
+    for hook in hooks:
+        hook.remove()
+    for name, layer in layers.items():
+        if layer in statistics:
+            encoder.set_submodule(name, _Levelled(layer, statistics[layer]))
