@@ -30,10 +30,11 @@ common:
     <<: *fit
     order: 3
     ngrams: 200000
-    embedding: 16
-    width: 32
-    layers: 2
-    dropout: 0.2
+    embedding: 32
+    width: 64
+    layers: 3
+    dropout: 0.4
+    weight_decay: 0.3
     temperature: 2
     gold_share: 0.15
     learning_rate: 1.0e-2
@@ -68,7 +69,7 @@ cpu:
   spans: {sentences: 100, max_length: 20}
   mrt: {epochs: 2, learning_rate: 3.0e-6, batch_tokens: 300, evaluations: 2}
   label: {budget: 3000000}
-  student: {epochs: 8, batch_tokens: 8000}
+  student: {epochs: 4, batch_tokens: 8000}
   punctuator:
     {frozen_layers: 6, epochs: 2, learning_rate: 1.5e-4, batch_tokens: 520, budget: 200000, evaluations: 2,
      dev_size: 15000}
