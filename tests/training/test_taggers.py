@@ -3,9 +3,11 @@
 from random import Random
 
 import numpy as np
+import onnx
 import pytest
 import torch
 from safetensors.torch import load_file
+from torch import nn
 
 import tiny
 from judou import JudouError
@@ -69,6 +71,15 @@ def test_int8_bears_a_channel_that_dwarfs_the_others(encoders, tmp_path):
     export_int8(tagger, cued_text("dev", 10), tmp_path / "int8.onnx")
     network = onnx_network(tmp_path / "int8.onnx")
     assert np.abs(np.concatenate([network(*frame) for frame in frames]) - exact).mean() < 0.05
+
+
+@pytest.mark.parametrize("architecture", ["bert", "xlm-roberta", "electra"])
+def test_every_linear_layer_is_multiplied_in_integers(encoders, tmp_path, architecture):
+    tagger, _ = fit_punctuator(encoders(architecture), tmp_path, "punctuator.budget=50")
+    linear_layers = sum(isinstance(module, nn.Linear) for module in tagger.modules())
+    export_int8(tagger, cued_text("dev", 10), tmp_path / "int8.onnx")
+    operators = [node.op_type for node in onnx.load(tmp_path / "int8.onnx").graph.node]
+    assert operators.count("MatMulInteger") == linear_layers
 
 
 def test_an_export_that_differs_from_torch_is_refused(encoders, tmp_path):

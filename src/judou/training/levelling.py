@@ -22,7 +22,9 @@ class _Levelled(nn.Module):
         self.centre = means.mean(0)
         reach = torch.maximum(highs.amax(0) - self.centre, self.centre - lows.amin(0))
         scale = (reach / (reach.median() + _TINY)).clamp(min=1) ** _STRENGTH
-        self.shrink, self.weight, self.bias = 1 / scale, (layer.weight * scale).T.contiguous(), layer(self.centre)
+        self.shrink, self.bias = 1 / scale, layer(self.centre)
+        # A plain tensor would be traced as a constant, which the quantiser leaves in fp32.
+        self.weight = nn.Parameter((layer.weight * scale).T.contiguous())
 
     def forward(self, hidden: Tensor) -> Tensor:
         hidden = (hidden - self.centre) * self.shrink  # (batch, subwords, channels)
