@@ -1,6 +1,6 @@
 """Finds a list of words in a text, at all positions at once.
 
-An Aho-Corasick package hands over each match as a Python tuple, which alone costs more than the fast segmenter.
+An Aho-Corasick package hands over each match as a Python tuple; here the matches stay in arrays.
 """
 
 from collections.abc import Iterable

@@ -14,8 +14,8 @@ from judou.training.lessons import Lessons, teachers_lesson, texts_to_label
 
 _ENOUGH = 1_000_000  # characters
 _MORE_TEXT = (
-    "More raw text would bring segmenter-fast nearer to its teacher: on UDC, two million characters gain about "
-    "four points of F1. Use `judou data add NAME --task segment --raw FILE`, or `judou data fetch ctb6 sxu --as raw`."
+    "More raw text would bring segmenter-fast nearer to its teacher, by showing it words that the gold text lacks. "
+    "Use `judou data add NAME --task segment --raw FILE`, or `judou data fetch ctb6 sxu --as raw`."
 )
 
 

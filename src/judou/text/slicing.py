@@ -26,7 +26,7 @@ def words_between(text: str, gaps: Gaps, cuts: Flags, edges: Sequence[int]) -> l
         starts, ends = word_spans(gaps, cuts)
         words = [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
         return [words[first:stop] for first, stop in pairwise(starts.searchsorted(edges).tolist())]
-    # Putting a space at each cut and calling `split` takes a third of the time of slicing each word.
+    # With a space at each cut, `split` makes the words in C.
     places = np.zeros(len(cuts) + 1, np.intp)
     np.add(cuts, 1, out=places[1:])
     places.cumsum(out=places)

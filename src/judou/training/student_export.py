@@ -19,7 +19,7 @@ Floats = NDArray[np.float32]
 _WEIGHT_STEPS = 63  # seven bits cannot overflow the 16-bit sums of CPUs without VNNI
 _MIDDLE = 128  # stands for 0 where values have a sign
 _LOG_ODDS_STEP = np.array([0.1], np.float32)
-_TOLERANCE = 0.05  # mean difference in a gap's probability; rounding leaves under 0.005
+_TOLERANCE = 0.05  # mean difference in a gap's probability
 _TINY = 1e-6
 
 
