@@ -87,3 +87,11 @@ def test_another_encoding_is_read_only_when_named(read):
 def test_what_cannot_be_read_is_named(read, content, options, message):
     with pytest.raises(JudouError, match=message):
         read(content, "punctuate", **options)
+
+
+@pytest.mark.parametrize("row", ["{label}\t{word}", "{word}\tN\t{label}", '"{word}","{label}"'])
+def test_a_table_of_another_shape_is_refused_and_not_read_as_prose(tmp_path, cli, workspace, row):
+    pairs = [pair for words, labels in VIETNAMESE for pair in zip(words, labels, strict=True)]
+    (tmp_path / "a.txt").write_text("\n".join(row.format(word=word, label=label) for word, label in pairs), "utf-8")
+    outcome = cli("data", "add", "mine", "--task", "punctuate", "--test", tmp_path / "a.txt")
+    assert outcome.status == 1 and "line 1" in outcome.err and "label" in outcome.err

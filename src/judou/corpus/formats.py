@@ -22,6 +22,8 @@ FORMATS: dict[Task, tuple[Format, ...]] = {
 }
 
 _COLUMNS = re.compile(r"(\S+?)\s*[\s,;|]\s*([^\s,;|]+)")
+_CELL = re.compile(r'[^\s,;|"]+')
+_MOST_COLUMNS = 5
 _CONLLU_ROW = re.compile(r"\d[\d.-]*(\t[^\t]*){9}")
 _CONLLU_COLUMNS = 10
 # `học_sinh`, `chào,bạn` and `khỏe.Cảm` are two syllables each. `3,5`, `TP.HCM` and addresses are one.
@@ -55,7 +57,9 @@ def _guess_format(lines: list[str], task: Task) -> Format:
         return "conllu"
     if task == "segment":
         return "words"
-    labelled = sum(bool(row and row[2].upper() in LABELS) for row in map(_COLUMNS.fullmatch, sample))
+    # A label in any column counts: a table of another shape is refused, not read as prose full of "O".
+    rows = (_CELL.findall(line.upper()) for line in sample)
+    labelled = sum(len(cells) <= _MOST_COLUMNS and any(cell in LABELS for cell in cells) for cells in rows)
     return "columns" if labelled * 2 > len(sample) else "text"
 
 
