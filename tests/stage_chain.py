@@ -33,21 +33,25 @@ FAST_INPUTS = {
 
 
 def run_stages(workspace, settings, folder, tasks=TASKS, registers=True):
+    data = {"data_hash": version_data(workspace), "store": object_store(workspace.root)}
+    return run_pointer(workspace, Pointer(**data, settings=settings, tasks=tasks), folder, registers)
+
+
+def run_pointer(workspace, pointer, folder, registers=True):
     folder.mkdir(parents=True)
-    pointer = Pointer(data_hash=version_data(workspace), store=object_store(workspace.root), settings=settings)
     (folder / "pointer.json").write_text(pointer.model_dump_json())
     outputs = {}
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("MLFLOW_TRACKING_URI", workspace.tracking_uri)
         patch.setenv("JUDOU_CHECKPOINTS", str(folder / "checkpoints"))
-        run, *plans = resolve(str(folder / "pointer.json"), tasks, registers)
+        run, *plans = resolve(str(folder / "pointer.json"), pointer.tasks, registers)
         for plan in filter(None, plans):
             branch, stage = (json.loads(plan)[key] for key in ("branch", "stage"))
             names = FAST_INPUTS[stage] if branch == "fast" else [f"{branch}/{before}" for before in INPUTS[stage]]
             inputs = [outputs[name] for name in names if name in outputs]
             outputs[f"{branch}/{stage}"] = folder / branch / stage
             getattr(import_module(f"judou.stages.{stage}"), stage)(plan, *inputs, output=folder / branch / stage)
-        branches = [branch for branch, task in TASK_OF.items() if task in tasks]
+        branches = [branch for branch in TASK_OF if f"{branch}/evaluate" in outputs]
         for branch in branches:
             outputs[f"{branch}/register"] = folder / branch / "register"
             own = ("distill" if branch == "fast" else "export", "evaluate", "register")

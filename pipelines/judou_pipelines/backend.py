@@ -40,9 +40,9 @@ class Backend:
             self._client = Client(self._host, namespace=cluster.namespace, existing_token=token)
             self._experiment = self._client.create_experiment(NAME).experiment_id
 
-    def submit(self, pointer: Pointer, cached: bool = True) -> str:
-        """Returns the run's id."""
-        with self._job(pointer, cached) as job:
+    def submit(self, pointer: Pointer, cached: bool = True, address: str | None = None) -> str:
+        """Returns the run's id. `address` is the pointer's, if it is not the published one."""
+        with self._job(pointer, cached, address) as job:
             return str(self._client.run_pipeline(**job).run_id)
 
     def wait(self, run_id: str, say: Callable[[str], None]) -> str:
@@ -91,16 +91,17 @@ class Backend:
         return len(schedules)
 
     @contextmanager
-    def _job(self, pointer: Pointer, cached: bool) -> Iterator[dict[str, Any]]:
+    def _job(self, pointer: Pointer, cached: bool, address: str | None = None) -> Iterator[dict[str, Any]]:
         """A job holds only the pointer's address, so each run trains on what was published last."""
         with TemporaryDirectory() as scratch, self._explained():
             spec = Path(scratch, "judou.yaml")
-            compile_pipeline(spec, self._cluster, self._cluster.gpu, pointer.tasks, cached)
+            only = pointer.scope.branch if pointer.scope else None
+            compile_pipeline(spec, self._cluster, self._cluster.gpu, pointer.tasks, cached, only)
             yield {
                 "experiment_id": self._experiment,
                 "job_name": NAME,
                 "pipeline_package_path": str(spec),
-                "params": {"pointer": pointer_in(pointer.store)},
+                "params": {"pointer": address or pointer_in(pointer.store)},
                 "service_account": self._cluster.service_account,
             }
 

@@ -19,8 +19,12 @@ def build_pipeline(
     tasks: Sequence[Task] = TASKS,
     cached: bool = True,
     placed: Callable[[Any, str], None] = lambda task, stage: None,
+    only: Branch | None = None,
 ) -> Any:
-    """Flat, with caching set on each task: KFP's own switch misses nested tasks."""
+    """Flat, with caching set on each task: KFP's own switch misses nested tasks.
+
+    With `only`, the DAG ends at that branch's model.
+    """
 
     def node(function: Callable[..., Any], branch: str, caches: bool, **inputs: Any) -> Any:
         task = component(function, image, branch)(**inputs).set_caching_options(caches)
@@ -51,7 +55,7 @@ def build_pipeline(
             else:
                 tagger = stage(functions.train_punctuator, task, all_valid, corpus=corpus)
             bundles[task] = stage(functions.export, task, corpus=corpus, tagger=tagger)
-            if task == "segment":
+            if task == "segment" and only != "segment":
                 labels = stage(functions.label, "fast", corpus=corpus, teacher=bundles[task])
                 bundles["fast"] = stage(functions.distill, "fast", corpus=noisy, labels=labels)
         registered: dict[str, Any] = {}
@@ -66,10 +70,15 @@ def build_pipeline(
 
 
 def compile_pipeline(
-    target: Path, cluster: Cluster, gpu: bool, tasks: Sequence[Task] = TASKS, cached: bool = True
+    target: Path,
+    cluster: Cluster,
+    gpu: bool,
+    tasks: Sequence[Task] = TASKS,
+    cached: bool = True,
+    only: Branch | None = None,
 ) -> None:
     from judou_pipelines.placement import place  # a local run is spared its imports
 
-    pipeline = build_pipeline(str(cluster.image), tasks, cached, partial(place, cluster=cluster, gpu=gpu))
-    defaults = {"pointer": pointer_in(cluster.remote)} if cluster.remote else None
+    pipeline = build_pipeline(str(cluster.image), tasks, cached, partial(place, cluster=cluster, gpu=gpu), only)
+    defaults = {"pointer": pointer_in(cluster.remote)} if cluster.remote and not only else None
     compiler.Compiler().compile(pipeline, str(target), pipeline_parameters=defaults)

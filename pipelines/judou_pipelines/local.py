@@ -36,7 +36,13 @@ def run_locally(
     registers: bool = True,
 ) -> Path:
     """Returns the folder of the run's report. The caller holds the workspace's `run` lock."""
-    job = {"state": str(workspace.state), "tasks": pointer.tasks, "cached": cached, "registers": registers}
+    job: dict[str, Any] = {
+        "state": str(workspace.state),
+        "tasks": pointer.tasks,
+        "cached": cached,
+        "registers": registers,
+    }
+    job |= {"only": pointer.scope.branch} if pointer.scope else {}
     for _ in range(_MOST_REPAIRS):
         try:
             return _launch(workspace, pointer, job, listener)

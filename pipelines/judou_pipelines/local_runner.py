@@ -10,11 +10,13 @@ from pathlib import Path
 
 from kfp import local
 
-from judou.settings.schema import Task
+from judou.settings.schema import Branch, Task
 from judou_pipelines.dag import build_pipeline
 
 
-def run_dag(state: str, pointer: str, tasks: list[Task], cached: bool, registers: bool) -> None:
+def run_dag(
+    state: str, pointer: str, tasks: list[Task], cached: bool, registers: bool, only: Branch | None = None
+) -> None:
     # KFP pastes sys.executable, unquoted, over each "python3" in a command or an argument.
     os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
     sys.executable = "python3"
@@ -23,7 +25,7 @@ def run_dag(state: str, pointer: str, tasks: list[Task], cached: bool, registers
         pipeline_root=str(Path(state, "stages")),
         enable_caching=True,
     )
-    build_pipeline("judou", tasks, cached)(pointer=pointer, registers=registers)
+    build_pipeline("judou", tasks, cached, only=only)(pointer=pointer, registers=registers)
 
 
 def _die_with_launcher(python: str, launch: Path) -> None:

@@ -47,7 +47,7 @@ class Progress:
             return
         seconds_in_all = (now - since) / (step - first_step) * steps
         left = seconds_in_all * (1 - step / steps)
-        if not self._has_estimated and now - since > _PACE_SECONDS and "/train_" in stage:
+        if not self._has_estimated and now - since > _PACE_SECONDS and "/train_" in stage and self._work:
             self._has_estimated = True
             later = sum(self._work.get(name, 0) for name in self._waiting) / self._work[stage] * seconds_in_all
             self._say(

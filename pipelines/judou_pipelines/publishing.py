@@ -32,7 +32,7 @@ def publish(local: Pointer, remote: str | None) -> int:
     return sent
 
 
-def published(settings: Settings, remote: str | None) -> Pointer:
+def published(settings: Settings, remote: str | None, address: str | None = None) -> Pointer:
     """What a run would train on. All that is missing for one is named at once."""
     needed = {"host": host_of(settings.cluster), "image": settings.cluster.image}
     needed["tracking_uri"] = settings.cluster.tracking_uri
@@ -44,7 +44,7 @@ def published(settings: Settings, remote: str | None) -> Pointer:
         faults.append(f"The remote {remote} is a folder of this machine, which pods cannot read.")
     else:
         try:
-            pointer = Pointer.read(pointer_in(remote))
+            pointer = Pointer.read(address or pointer_in(remote))
             if missing := missing_objects(remote, pointer.data_hash):
                 faults.append(f"The remote lacks {', '.join(missing[:3])}. Use `judou pipeline publish`.")
             faults += _laptop_encoders(pointer, has_volume=bool(settings.cluster.encoder_volume))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import tiny
-from judou.evaluation.bootstrap import f1_of, paired_gains, sentence_counts
+from judou.evaluation.bootstrap import f1_of, gain_over_seeds, paired_gains, sentence_counts
 from judou.evaluation.scoring import predict, score
 from judou.stages.export import loses_too_much
 
@@ -22,6 +22,20 @@ def test_the_bounds_are_those_of_all_resamples():
     every = [f1_of(ours[list(rows)]) - f1_of(theirs[list(rows)]) for rows in product(range(5), repeat=5)]
     mean, [only] = paired_gains([ours], [theirs], 0.9)
     assert mean == only == pytest.approx((f1_of(ours) - f1_of(theirs), *np.quantile(every, [0.1, 0.9])), abs=0.7)
+
+
+def test_the_bounds_over_seeds_are_those_of_all_resamples_of_sentences_and_seeds():
+    random = np.random.default_rng(1)
+    ours, theirs = (np.stack([random.integers(9, size=(3, 4)), random.integers(18, 22, (3, 4))], 2) for _ in range(2))
+    ours[0, :, 0] += 3  # one lucky seed
+    every = [
+        np.mean([f1_of(ours[seed][list(rows)]) - f1_of(theirs[seed][list(rows)]) for seed in seeds])
+        for rows in product(range(4), repeat=4)
+        for seeds in product(range(3), repeat=3)
+    ]
+    mean = np.mean([f1_of(mine) - f1_of(other) for mine, other in zip(ours, theirs, strict=True)])
+    gain = gain_over_seeds(list(ours), list(theirs), 0.9)
+    assert gain.value == pytest.approx(mean) and gain[1:] == pytest.approx(np.quantile(every, [0.1, 0.9]), abs=1.5)
 
 
 def test_the_draws_are_paired():

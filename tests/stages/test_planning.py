@@ -13,6 +13,7 @@ FILES = {"segment/a/text.txt": "1", "punctuate/b/text.txt": "2"}
 TEACHER, FAST, PUNCTUATE = ({f"{branch}/{stage}" for stage in stages} for branch, stages in STAGES.items())
 SEGMENT = TEACHER | FAST
 SHIPPING = {"segment/export", "segment/evaluate", *FAST}
+PUNCTUATORS_DATA = {"punctuate/fetch", "punctuate/validate"}
 MRT = {"segment/finetune_mrt", *SHIPPING}
 
 
@@ -32,9 +33,10 @@ def plans(settings, files):
         (["segmenter.epochs=9"], {}, {"segment/train_segmenter", *MRT}),
         (["noise.rate=0.1"], {}, SEGMENT - {"segment/fetch", "segment/validate"}),
         (["default_criterion=other", "segmenter.int8_tolerance=1"], {}, SHIPPING),
+        (["seed=5", "predictor.seed=13"], {}, {"segment/train_segmenter", *MRT} | PUNCTUATE - PUNCTUATORS_DATA),
         (["label.budget=5"], {}, FAST),
         (["student.width=5"], {}, FAST - {"fast/label"}),
-        (["punctuator.head=crf"], {}, PUNCTUATE - {"punctuate/fetch", "punctuate/validate"}),
+        (["punctuator.head=crf"], {}, PUNCTUATE - PUNCTUATORS_DATA),
     ],
 )
 def test_a_change_reaches_only_the_stages_that_depend_on_it(encoders, assignments, files, expected):

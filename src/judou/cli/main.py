@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from judou.cli import clean, data, evaluate, init, models, pipeline, punctuate, run, segment, settings, ui
+from judou.cli import clean, data, evaluate, experiment, init, models, pipeline, punctuate, run, segment, settings, ui
 from judou.cli.console import say
 from judou.errors import JudouError
 
@@ -18,6 +18,7 @@ app = typer.Typer(
 )
 for verb in (init.init, run.run, segment.segment, punctuate.punctuate, evaluate.evaluate, settings.settings, ui.ui):
     app.command()(verb)
+app.command()(experiment.experiment)
 app.command()(clean.clean)
 app.add_typer(data.app, name="data")
 app.add_typer(models.app, name="models")

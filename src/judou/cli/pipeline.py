@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,7 +9,9 @@ from judou.cli.options import Assignments, Profile
 from judou.cli.retrain import retrain
 from judou.cli.selecting import current_pointer
 from judou.errors import JudouError
+from judou.settings.cluster import Cluster
 from judou.settings.resolving import resolve_settings
+from judou.settings.schema import TASKS, Branch, Task
 from judou.stages.pointer import Pointer, pointer_in
 from judou.workspace import Workspace
 
@@ -30,17 +33,24 @@ def compile_(
     assignments: Assignments = None,
 ) -> None:
     """Write the DAG as a KFP pipeline spec. It needs no cluster, remote or workspace."""
-    from judou_pipelines.dag import compile_pipeline
-
     workspace, changes = Workspace.find(), assignments or ()
     cluster = (workspace.settings(None, changes) if workspace else resolve_settings({}, None, changes)).cluster
     cluster.image = cluster.image if image is None else image.strip()
+    write_spec(output, cluster, gpu)
+
+
+def write_spec(
+    output: Path, cluster: Cluster, gpu: bool, tasks: Sequence[Task] = TASKS, only: Branch | None = None
+) -> None:
+    from judou_pipelines.dag import compile_pipeline
+
     if output.suffix not in (".yaml", ".yml"):
         raise JudouError(f"KFP's specs are YAML, so name the file {output.stem}.yaml.")
     if not cluster.image:
-        raise JudouError("Name the image that the stages run in, with --image or the setting cluster.image.")
+        way = "--set cluster.image=IMAGE" if only else "--image or the setting cluster.image"
+        raise JudouError(f"Name the image that the stages run in, with {way}.")
     output.parent.mkdir(parents=True, exist_ok=True)
-    compile_pipeline(output, cluster, gpu)
+    compile_pipeline(output, cluster, gpu, tasks, only=only)
     say(f"Wrote {output}.")
 
 

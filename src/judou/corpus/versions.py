@@ -53,10 +53,8 @@ def recorded_version(root: Path) -> str:
 
 def hash_of(folder: Path) -> str:
     """The hash that DVC would give a folder."""
-    files = sorted((path.relative_to(folder).as_posix(), path) for path in folder.rglob("*") if path.is_file())
-    return (
-        _md5(json.dumps([{"md5": _md5(path.read_bytes()), "relpath": name} for name, path in files]).encode()) + ".dir"
-    )
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return _md5(_listing({path.relative_to(folder).as_posix(): _md5(path.read_bytes()) for path in files})) + ".dir"
 
 
 def object_store(root: Path) -> str:
@@ -106,6 +104,18 @@ def read_object(store: str, md5: str) -> bytes:
     return content
 
 
+def write_object(store: str, content: bytes, suffix: str = "") -> str:
+    """Returns its hash."""
+    if not _is_sound(store, md5 := _md5(content) + suffix):
+        storage.write_bytes(_place(store, md5), content)
+    return md5
+
+
+def write_listing(store: str, files: dict[str, str]) -> str:
+    """Make a version of files that the store holds, and return its hash."""
+    return write_object(store, _listing(files), ".dir")
+
+
 def copy_version(source: str, target: str, version: str) -> int:
     """As `dvc push`, but a corrupt object is replaced. The listing goes last, since DVC takes it for the whole."""
     hashes = dict.fromkeys([*list_files(source, version).values(), version])
@@ -117,6 +127,10 @@ def copy_version(source: str, target: str, version: str) -> int:
 
 def missing_objects(store: str, version: str) -> list[str]:
     return [name for name, md5 in list_files(store, version).items() if not storage.exists(_place(store, md5))]
+
+
+def _listing(files: dict[str, str]) -> bytes:
+    return json.dumps([{"md5": md5, "relpath": name} for name, md5 in sorted(files.items())]).encode()
 
 
 def _place(store: str, md5: str) -> str:

@@ -1,7 +1,7 @@
 """Is one model better than another on the same sentences, or only lucky?"""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from judou.corpus.sentences import TextSet
 from judou.evaluation.scoring import predict
 from judou.runtime.bundle import Model
-from judou.runtime.segmenter import Segmenter
 from judou.text.bmes import spans_of_words
 
 Counts = NDArray[np.int64]  # (sentences, 2): the right answers, and the gold and predicted ones together
@@ -26,11 +25,24 @@ class Gain(NamedTuple):
 
 
 def sentence_counts(model: Model, text: TextSet) -> Counts:
+    return counts_of(text, predict(model, text))
+
+
+def counts_of(text: TextSet, predicted: list[list[str]]) -> Counts:
     """Of words, or of marks on the unbroken text: what `score` counts, a sentence at a time."""
-    answers = _spans if isinstance(model, Segmenter) else _marks
+    answers = _marks if any(sentence.labels for sentence in text.sentences) else _spans
     gold = (answers(sentence.labels or sentence.words) for sentence in text.sentences)
-    pairs = zip(gold, map(answers, predict(model, text)), strict=True)
+    pairs = zip(gold, map(answers, predicted), strict=True)
     return np.array([(len(wanted & given), len(wanted) + len(given)) for wanted, given in pairs], np.int64)
+
+
+def packed(counts: Counts) -> str:
+    """For JSON, where a list would take a line for each number."""
+    return " ".join(map(str, counts.ravel()))
+
+
+def unpacked(text: str) -> Counts:
+    return np.array(text.split(), np.int64).reshape(-1, 2)
 
 
 def f1_of(counts: Counts) -> float:
@@ -45,14 +57,26 @@ def paired_gains(ours: Sequence[Counts], theirs: Sequence[Counts], confidence: f
         sums = np.array([np.bincount(random.integers(size, size=size), minlength=size) @ both for _ in range(_DRAWS)])
         values.append(f1_of(mine) - f1_of(other))
         draws.append(_f1(sums[:, :2]) - _f1(sums[:, 2:]))
-
-    def gain(value: float, drawn: NDArray[np.float64]) -> Gain:
-        return Gain(float(value), *np.quantile(drawn, [1 - confidence, confidence]).tolist())
-
-    return gain(sum(values) / len(values), np.mean(draws, 0)), list(map(gain, values, draws))
+    each = [_bounded(value, drawn, confidence) for value, drawn in zip(values, draws, strict=True)]
+    return _bounded(sum(values) / len(values), np.mean(draws, 0), confidence), each
 
 
-def _f1(sums: Counts) -> NDArray[np.float64]:
+def gain_over_seeds(ours: Sequence[Counts], theirs: Sequence[Counts], confidence: float) -> Gain:
+    """The gain in mean F1 of paired runs on one set. Each draw takes sentences and seeds anew: luck lies in both."""
+    both = np.stack([ours, theirs]).astype(np.float64)  # (2, seeds, sentences, 2)
+    random, (seeds, size), draws = np.random.default_rng(0), both.shape[1:3], []
+    for _ in range(_DRAWS):
+        mine, other = _f1(np.bincount(random.integers(size, size=size), minlength=size) @ both)  # each (seeds,)
+        draws.append((mine - other)[random.integers(seeds, size=seeds)].mean())
+    mine, other = _f1(both.sum(2))
+    return _bounded((mine - other).mean(), np.array(draws), confidence)
+
+
+def _bounded(value: float, draws: NDArray[np.float64], confidence: float) -> Gain:
+    return Gain(float(value), *np.quantile(draws, [1 - confidence, confidence]).tolist())
+
+
+def _f1(sums: NDArray[Any]) -> NDArray[np.float64]:
     return 200 * sums[..., 0] / np.maximum(sums[..., 1], 1)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from judou.corpus.overlap import find_overlap
 from judou.corpus.sentences import STARTER_NOTICE, TextSet
 from judou.evaluation.calibration import answers_on, calibration_error
 from judou.evaluation.known_words import load_known_words
@@ -27,8 +28,16 @@ class Result:
     notes: list[str] = field(default_factory=list)
 
 
-def results_on(bundle: Path, sets: Sequence[TextSet], mistakes: Mistakes | None = None) -> Iterator[list[Result]]:
-    """The results of each set in turn. Only dev's mistakes are collected, so that nobody tunes on test's."""
+def results_on(
+    bundle: Path,
+    sets: Sequence[TextSet],
+    mistakes: Mistakes | None = None,
+    answers_by_set: dict[str, list[list[str]]] | None = None,
+) -> Iterator[list[Result]]:
+    """The results of each set in turn. Only dev's mistakes are collected, so that nobody tunes on test's.
+
+    An experiment collects the answers, and is spared the second reading that calibration takes.
+    """
     model = load_bundle(bundle)
     is_known = load_known_words(bundle) if isinstance(model, Segmenter) else None
     deciding = {text.name for text in deciding_sets(sets, model.criteria if isinstance(model, Segmenter) else ())}
@@ -42,12 +51,23 @@ def results_on(bundle: Path, sets: Sequence[TextSet], mistakes: Mistakes | None 
             )
         predicted = predict(model, text)
         scores = score(text, predicted, is_known)
+        if answers_by_set is not None:
+            answers_by_set[text.name] = predicted
         if mistakes is not None and text.name in deciding:
             mistakes.add(text, predicted)
-        if text.name in deciding and (answers := list(answers_on(model, text.head(_CALIBRATION_SIZE)))):
+        calibrates = text.name in deciding and answers_by_set is None
+        if calibrates and (answers := list(answers_on(model, text.head(_CALIBRATION_SIZE)))):
             scores["calibration_error"] = calibration_error(answers)
         results = [Result(text.name, scores, text.name in deciding, notes)]
         if not isinstance(model, Segmenter) and text.split == "test":
             at_gold_cuts = score(text, predict_at_gold_cuts(model, text))
             results.append(Result(f"{text.name}/gold_cuts", at_gold_cuts, notes=[_GOLD_CUTS]))
         yield results
+
+
+def result_on_unseen(text: TextSet, predicted: list[list[str]], trained: set[int]) -> Result:
+    """Without the sentences that share a fingerprint with the training text."""
+    seen, _ = find_overlap(text, trained)
+    kept = [index for index in range(len(predicted)) if index not in seen]
+    scores = score(text.having(text.sentences[index] for index in kept), [predicted[index] for index in kept])
+    return Result(f"{text.name}/unseen", scores, notes=[f"unseen leaves out {len(seen):,} lines of {text.name}."])

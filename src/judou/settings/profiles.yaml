@@ -4,19 +4,24 @@ common:
   precision: auto
   default_criterion: default
   keep_overlap: false
-  noise: {rate: 0}
+  noise: {rate: 0, seed: null}
   gate: {automatic: true, confidence: 0.95}
   segmenter:
     <<: &fit {warmup: 0.1, weight_decay: 0.01, clip: 1}
     encoder: &chinese google-bert/bert-base-chinese@8f23c25b06e129b6c986331a13d8d025a92cf0ea
+    pretrained: true
     layers: null
     frozen_layers: 0
     window: 128
+    layer_decay: 1
+    masking: 0
     head_learning_rate: 1.0e-3
     int8_tolerance: 0.2
   predictor:
     <<: *fit
     encoder: *chinese
+    pretrained: true
+    seed: null
     layers: null
     window: 128
     mask_count: 2
@@ -27,6 +32,9 @@ common:
     search: nbest
     alpha: 0.5
     lambda: 0.1
+    risk: predictor
+    nll_weight: 0
+    keep: better
   student:
     <<: *fit
     order: 2
@@ -46,6 +54,9 @@ common:
     encoder: FacebookAI/xlm-roberta-base@e73636d4f797dec63c3081bb6ed5c7b0bb3f2089
     layers: null
     window: 128
+    pretrained: true
+    layer_decay: 1
+    masking: 0
     head: linear
     head_learning_rate: 1.0e-3
     mark_biases: [0, 0.5, 1, 1.5]

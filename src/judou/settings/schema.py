@@ -15,6 +15,7 @@ Branch = Literal["segment", "fast", "punctuate"]
 TASK_OF: dict[Branch, Task] = {"segment": "segment", "fast": "segment", "punctuate": "punctuate"}
 MODEL_NAMES: dict[Branch, str] = {"segment": "segmenter", "fast": "segmenter-fast", "punctuate": "punctuator"}
 Head = Literal["linear", "crf", "bilstm", "bilstm-crf"]
+Risk = Literal["predictor", "shuffled", "none", "centred", "hidden"]
 Precision = Literal["auto", "fp32", "bf16"]
 
 
@@ -30,6 +31,7 @@ class Fit(Strict):
 
 class EncoderFit(Fit):
     encoder: str = Field(min_length=1, description="A Hugging Face name, `name@revision`, or a local folder.")
+    pretrained: bool = Field(description="Start from the encoder's weights; false takes only its shape and tokenizer.")
     layers: int | None = Field(ge=1, description="Keep only this many of the lowest layers; null keeps all.")
     frozen_layers: int = Field(ge=0, description="Lowest layers that are not trained. Above 0, nor are the embeddings.")
     window: int = Field(ge=16, description="Subwords that the model reads at once.")
@@ -39,6 +41,8 @@ class EncoderFit(Fit):
 
 class TaggerFit(EncoderFit):
     head_learning_rate: float = Field(gt=0, description="Peak learning rate of the layers above the encoder.")
+    layer_decay: float = Field(gt=0, le=1, description="Each layer learns at this share of the rate of the one above.")
+    masking: float = Field(ge=0, lt=1, description="Share of the subwords that are hidden in training.")
     int8_tolerance: float | None = Field(
         ge=0, description="Export int8 unless it loses more dev F1 than this, and not by chance; null for fp32."
     )
@@ -51,10 +55,12 @@ class PunctuatorFit(TaggerFit):
 
 class PredictorFit(EncoderFit):
     mask_count: int = Field(ge=1, description="Most characters masked at once.")
+    seed: int | None = Field(ge=0, lt=2**31, description="In place of `seed`, here and in span scoring.")
 
 
 class Noise(Strict):
     rate: float = Field(ge=0, le=1, description="Share of training sentences that get random tags.")
+    seed: int | None = Field(ge=0, lt=2**31, description="In place of `seed`, for the noise.")
 
 
 class Spans(Strict):
@@ -64,9 +70,14 @@ class Spans(Strict):
 
 class MrtFit(Fit):
     candidates: int = Field(ge=2, description="Segmentations weighed for each sentence.")
-    search: Literal["nbest", "sample"] = Field(description="How the CRF yields them: nbest or sample.")
+    search: Literal["nbest", "sample", "flips"] = Field(
+        description="The CRF's nbest or a sample; or flips: the labels, and copies with one boundary changed."
+    )
+    risk: Risk = Field(description="The predictor's errors; or, as controls, those shuffled, or none.")
     alpha: float = Field(gt=0, description="α, the sharpness of the candidates' distribution.")
     lambda_: float = Field(alias="lambda", ge=0, description="λ, the weight of the regulariser.")
+    nll_weight: float = Field(ge=0, description="The weight of the labels' negative log-likelihood in the loss.")
+    keep: Literal["better", "mrt", "nll"] = Field(description="The weights to go on with: dev's better, mrt or nll.")
 
 
 class Label(Strict):

@@ -9,6 +9,7 @@ from pathlib import Path
 SOURCE = Path(__file__).parents[2]
 
 
+@cache
 def code_digest(module: str, source: Path = SOURCE) -> str:
     digest = hashlib.sha256()
     for path in sorted(files_used(module, source)):

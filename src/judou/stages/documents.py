@@ -77,6 +77,13 @@ class History(BaseModel):
         (folder / RECORD).write_text(self.model_dump_json(indent=1), "utf-8")
 
 
+class Scope(BaseModel):
+    """Narrows a run to what a cell of an experiment needs."""
+
+    branch: Branch
+    scores_test: bool
+
+
 class PipelineRun(BaseModel):
     """What only the uncached stages may know."""
 
@@ -86,6 +93,7 @@ class PipelineRun(BaseModel):
     store: str
     settings: dict[str, Any]
     registers: bool
+    scope: Scope | None = None
 
     def reused(self, record: Record) -> bool:
         return record.ended < self.started

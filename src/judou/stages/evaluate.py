@@ -3,19 +3,28 @@
 from pathlib import Path
 from statistics import fmean
 
+from judou.corpus.overlap import all_fingerprints
 from judou.corpus.sentences import load_sets
+from judou.evaluation.bootstrap import counts_of, packed
 from judou.evaluation.mistakes import Mistakes
-from judou.evaluation.results import results_on
+from judou.evaluation.results import result_on_unseen, results_on
 from judou.stages.documents import BUNDLE
 from judou.stages.running import Stage, cached_stage
 
 
 @cached_stage
 def evaluate(stage: Stage, corpus: Path, exported: Path) -> None:
-    sets, results, mistakes = load_sets(corpus, "dev", "test"), [], Mistakes()
-    for done, on_one_set in enumerate(results_on(exported / BUNDLE, sets, mistakes), 1):
+    sets = load_sets(corpus, "dev", "test") if stage.settings.get("scores_test", True) else load_sets(corpus, "dev")
+    answers: dict[str, list[list[str]]] | None = {} if "scores_test" in stage.settings else None  # an experiment's
+    results, mistakes = [], Mistakes()
+    for done, on_one_set in enumerate(results_on(exported / BUNDLE, sets, mistakes, answers), 1):
         results += on_one_set
         stage.observe(done, len(sets), {"sets": done})
+    if answers is not None:
+        stage.summary["counts"] = {text.name: packed(counts_of(text, answers[text.name])) for text in sets}
+        if stage.history.of("validate").settings["keep_overlap"]:
+            trained = all_fingerprints(load_sets(corpus, "train"))
+            results += [result_on_unseen(text, answers[text.name], trained) for text in sets if text.split == "test"]
     dev_f1 = fmean(result.scores["f1"] for result in results if result.decides)
     metrics = {"dev_f1": dev_f1} | {f"{r.name}/{name}": value for r in results for name, value in r.scores.items()}
     stage.run.log_metrics(metrics)

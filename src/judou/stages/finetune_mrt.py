@@ -14,18 +14,21 @@ from judou.training.tagger import Tagger
 
 @cached_stage
 def finetune_mrt(stage: Stage, segmenter: Path, spans: Path) -> None:
-    nll = stage.history.of("train_segmenter")
-    tagger = Tagger.load(segmenter)
+    nll, fit = stage.history.of("train_segmenter"), MrtFit(**stage.settings["mrt"])
+    tagger, dev = Tagger.load(segmenter), keep_dev_sample(stage, segmenter)
+    if fit.keep == "nll":
+        tagger.save(stage.output)
+        stage.summary["headline"] = "keeps NLL, as mrt.keep asks"
+        return
     freeze_lowest(tagger.encoder, nll.settings["segmenter"]["frozen_layers"])
     window = tagger.spec.window
     scored = [sentence for sentence in load_scored(spans) if len(sentence.text) <= window]
     if not scored:
         raise JudouError(f"No scored sentence fits the segmenter's window of {window}. Lower spans.max_length.")
-    dev = keep_dev_sample(stage, segmenter)
-    standing = finetune(tagger, scored, dev, MrtFit(**stage.settings["mrt"]), harness_of(stage))
+    standing = finetune(tagger, scored, dev, fit, harness_of(stage))
 
     scores = {"nll_dev_f1": nll.summary["dev_score"], "mrt_dev_f1": standing.best_score}
-    kept = "MRT" if scores["mrt_dev_f1"] > scores["nll_dev_f1"] else "NLL"
+    kept = "MRT" if fit.keep == "mrt" or scores["mrt_dev_f1"] > scores["nll_dev_f1"] else "NLL"
     (tagger if kept == "MRT" else Tagger.load(segmenter)).save(stage.output)
     stage.run.log_metrics(scores)
     headline = f"dev F1 {scores['nll_dev_f1']:.2f} by NLL, {scores['mrt_dev_f1']:.2f} after MRT: keeps {kept}"

@@ -8,7 +8,7 @@ from typing import Any
 from judou.corpus.versions import files_of_task
 from judou.settings.schema import Branch, EncoderFit, Settings, Task
 from judou.stages.code_digest import code_digest
-from judou.stages.documents import Plan
+from judou.stages.documents import Plan, Scope
 from judou.training.sources import pin_encoder
 
 _SEGMENTER = ("inject_noise", "train_segmenter", "train_predictor", "score_spans", "finetune_mrt")
@@ -24,7 +24,9 @@ _TRAINING = ("accelerate", "numpy", "pytorch-crf", "regex", "seqeval", "tokenize
 _EXPORTING = (*_SCORING, "onnx", "torch", "transformers")
 
 
-def plan_task(task: Task, settings: Settings, files: dict[str, str], store: str) -> list[Plan]:
+def plan_task(
+    task: Task, settings: Settings, files: dict[str, str], store: str, scope: Scope | None = None
+) -> list[Plan]:
     """`files` holds the hash of each file under `data/`. A task sees only its own."""
     plans = []
 
@@ -35,36 +37,41 @@ def plan_task(task: Task, settings: Settings, files: dict[str, str], store: str)
         plans.append(Plan(stage=stage, branch=branch, key=key, settings=own, libraries=versions, code=code))
         return plans[-1]
 
-    def training(stage: str, *after: Plan, **own: Any) -> Plan:
-        return plan(stage, _TRAINING, *after, seed=settings.seed, precision=settings.precision, **own)
+    def training(stage: str, *after: Plan, seed: int | None = None, **own: Any) -> Plan:
+        return plan(stage, _TRAINING, *after, seed=seed_or_common(seed), precision=settings.precision, **own)
+
+    def seed_or_common(seed: int | None) -> int:
+        return settings.seed if seed is None else seed
 
     fetch = plan("fetch", (), files=files_of_task(files, task))
     # After the key, since they change no result. KFP's cache sees them, and all stages follow this one.
     fetch.settings |= {"store": store, "cache_generation": settings.cluster.cache_generation}
     corpus = plan("validate", _READING, fetch, keep_overlap=settings.keep_overlap)
     if task == "segment":
-        noisy = plan("inject_noise", (), corpus, rate=settings.noise.rate, seed=settings.seed)
+        noise, scoring_seed = settings.noise, settings.predictor.seed
+        noisy = plan("inject_noise", (), corpus, rate=noise.rate, seed=seed_or_common(noise.seed) if noise.rate else 0)
         segmenter = training("train_segmenter", noisy, segmenter=_pinned(settings.segmenter))
-        predictor = training("train_predictor", noisy, predictor=_pinned(settings.predictor))
-        spans = training("score_spans", noisy, predictor, spans=settings.spans.model_dump())
+        predictor = training("train_predictor", noisy, seed=scoring_seed, predictor=_pinned(settings.predictor))
+        spans = training("score_spans", noisy, predictor, seed=scoring_seed, spans=settings.spans.model_dump())
         tagger = training("finetune_mrt", segmenter, spans, mrt=settings.mrt.model_dump())
         tolerance, criterion = settings.segmenter.int8_tolerance, settings.default_criterion
     else:
         tagger = training("train_punctuator", corpus, punctuator=_pinned(settings.punctuator))
         tolerance, criterion = settings.punctuator.int8_tolerance, ""
     bundle = plan("export", _EXPORTING, corpus, tagger, int8_tolerance=tolerance, criterion=criterion)
-    plan("evaluate", _SCORING, corpus, bundle)
-    if task == "segment":
+    scoring: dict[str, Any] = {"scores_test": scope.scores_test} if scope else {}
+    plan("evaluate", _SCORING, corpus, bundle, **scoring)
+    if task == "segment" and (scope is None or scope.branch == "fast"):
         labels = plan(
             "label", _SCORING, corpus, bundle, branch="fast", seed=settings.seed, budget=settings.label.budget
         )
         fit = {"seed": settings.seed, "precision": settings.precision, "student": settings.student.model_dump()}
         student = plan("distill", (*_EXPORTING, "accelerate"), noisy, labels, branch="fast", **fit)
-        plan("evaluate", _SCORING, corpus, student, branch="fast")
+        plan("evaluate", _SCORING, corpus, student, branch="fast", **scoring)
     return plans
 
 
 def _pinned(fit: EncoderFit) -> dict[str, Any]:
-    """The tolerance belongs to export: changing it must not retrain."""
+    """The tolerance belongs to export, and the plan has the seed that counts: neither may retrain from here."""
     own = fit.model_dump() | {"encoder": pin_encoder(fit.encoder)}
-    return own | {"int8_tolerance": None} if "int8_tolerance" in own else own
+    return own | {"int8_tolerance": None} if "int8_tolerance" in own else own | {"seed": None}

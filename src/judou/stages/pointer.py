@@ -9,6 +9,7 @@ from judou import storage
 from judou.errors import JudouError
 from judou.settings.resolving import resolve_settings
 from judou.settings.schema import TASKS, Settings, Task
+from judou.stages.documents import Scope
 
 
 class Pointer(BaseModel):
@@ -17,6 +18,7 @@ class Pointer(BaseModel):
     store: str  # a DVC cache or remote that holds the data
     settings: Settings
     tasks: list[Task] = list(TASKS)  # those that the data can train
+    scope: Scope | None = None
 
     @classmethod
     def read(cls, uri: str) -> "Pointer":

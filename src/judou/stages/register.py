@@ -36,7 +36,9 @@ def register(run: str, corpus: str | Path, exported: str | Path, evaluated: str 
     name = MODEL_NAMES[export.branch]
     with running(plan, list(map(Path, (corpus, exported, evaluated))), Path(output), pipeline.run_id) as stage:
         registry = Registry(stage.tracking)
-        incumbent, sets = registry.champion(name), load_sets(Path(corpus), "dev", "test")
+        # An experiment's cell is compared with other cells, and must not show test scores early.
+        incumbent = None if pipeline.scope else registry.champion(name)
+        sets = load_sets(Path(corpus), "dev", "test")
         if not pipeline.registers:
             stage.summary |= {"headline": f"The {name} is not registered, as asked.", "model": str(bundle)}
             stage.summary |= {"fate": "not registered"} | _beside(stage, registry, incumbent, sets)

@@ -19,7 +19,9 @@ def resolve(pointer_uri: str, tasks: Sequence[str], registers: bool) -> tuple[st
         pointer = Pointer.read(pointer_uri)
         files = list_files(pointer.store, pointer.data_hash)
         chosen = [task for task in TASKS if task in tasks]
-        plans = [plan for task in chosen for plan in plan_task(task, pointer.settings, files, pointer.store)]
+        plans = [
+            plan for task in chosen for plan in plan_task(task, pointer.settings, files, pointer.store, pointer.scope)
+        ]
         settings = pointer.settings.model_dump()
         run = Tracking().start(PIPELINE)
         run.log_params(flatten(settings))
@@ -31,7 +33,8 @@ def resolve(pointer_uri: str, tasks: Sequence[str], registers: bool) -> tuple[st
             data_hash=pointer.data_hash,
             store=pointer.store,
             settings=settings,
-            registers=registers,
+            registers=registers and not pointer.scope,
+            scope=pointer.scope,
         )
         planned = {(plan.branch, plan.stage): plan.model_dump_json() for plan in plans}
         return this_run.model_dump_json(), *(planned.get((b, stage), "") for b in STAGES for stage in STAGES[b])

@@ -30,7 +30,7 @@ def score_spans(stage: Stage, corpus: Path, predictor_folder: Path) -> None:
             return predictor.span_errors(piece.text, mask_count, embeddings)
 
     for piece, errors in zip(pieces, resumed(pieces, partial(map, errors_in), stage.checkpoints), strict=True):
-        scored.append(Scored(piece.text, piece.criterion, errors))
+        scored.append(Scored(piece.text, piece.criterion, piece.tags, errors[:, :-1], errors[:, -1]))
         stage.observe(len(scored), len(pieces), {"sentences": len(scored)})
     save_scored(scored, stage.output)
     stage.summary["headline"] = f"all spans of {len(scored):,} sentences"

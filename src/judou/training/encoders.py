@@ -35,7 +35,10 @@ def load_pretrained(fit: EncoderFit, task: str, masked_lm: bool = False) -> Pret
         config = transformers.AutoConfig.from_pretrained(name, revision=revision)
         config.num_hidden_layers = min(config.num_hidden_layers, fit.layers or config.num_hidden_layers)
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, revision=revision)
-        model = kind.from_pretrained(name, revision=revision, config=config, dtype=torch.float32)
+        if fit.pretrained:
+            model = kind.from_pretrained(name, revision=revision, config=config, dtype=torch.float32)
+        else:
+            model = kind.from_config(config, dtype=torch.float32)
     except (OSError, ValueError) as error:
         raise unavailable(name, error) from error
     special = tokenizer.cls_token_id, tokenizer.sep_token_id, tokenizer.unk_token_id

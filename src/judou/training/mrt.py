@@ -11,10 +11,10 @@ from judou.corpus.sentences import TextSet
 from judou.evaluation.scoring import mean_f1
 from judou.settings.schema import MrtFit
 from judou.training.batches import batches_by_length, padded
-from judou.training.candidates import n_best, sample
+from judou.training.candidates import flips, n_best, sample
 from judou.training.checkpoints import Standing
 from judou.training.loop import Harness, train
-from judou.training.masks import risk
+from judou.training.risks import Risks, risks_by
 from judou.training.segmenter import framer
 from judou.training.spans import Scored
 from judou.training.tagger import Frame, Tagger
@@ -26,28 +26,35 @@ def regularised_risk(log_p: Tensor, risks: Tensor, alpha: float, lambda_: float)
     return (sharpened.softmax(0) * risks).sum() - lambda_ * sharpened.exp().sum()
 
 
-def mrt_loss(tagger: Tagger, frames: Sequence[Frame], batch: Sequence[Scored], fit: MrtFit) -> Tensor:
+def mrt_loss(tagger: Tagger, frames: Sequence[Frame], batch: Sequence[Scored], fit: MrtFit, risks: Risks) -> Tensor:
     assert tagger.crf is not None
-    emissions, _ = tagger.emissions(frames)  # (sentences, characters, tags)
+    emissions, filled = tagger.emissions(frames)  # (sentences, characters, tags)
     spec, random = tagger.spec, np.random.default_rng(torch.initial_seed())
     candidates = []
     for scores, sentence in zip(emissions.detach().cpu().double().numpy(), batch, strict=True):
         lattice = spec.lattice(scores[: len(sentence.text)])
-        paths = n_best(lattice, fit.candidates) if fit.search == "nbest" else sample(lattice, fit.candidates, random)
+        match fit.search:
+            case "nbest":
+                paths = n_best(lattice, fit.candidates)
+            case "sample":
+                paths = sample(lattice, fit.candidates, random)
+            case "flips":
+                paths = flips(sentence.tags, fit.candidates, random)
         candidates.append(list(dict.fromkeys(paths)))
     counts = [len(paths) for paths in candidates]
     tags, mask = padded([path for paths in candidates for path in paths], emissions.device)  # (candidates, characters)
     repeated = emissions.repeat_interleave(torch.tensor(counts, device=emissions.device), dim=0)
     log_p = tagger.crf(repeated, tags, mask, reduction="none")  # (candidates,)
     losses = [
-        regularised_risk(own, own.new_tensor([risk(path, sentence.errors) for path in paths]), fit.alpha, fit.lambda_)
+        regularised_risk(own, own.new_tensor(risks(sentence, paths, random)), fit.alpha, fit.lambda_)
         for own, paths, sentence in zip(log_p.split(counts), candidates, batch, strict=True)
     ]
-    return torch.stack(losses).mean()
+    labels, _ = padded([sentence.tags for sentence in batch], emissions.device)
+    return torch.stack(losses).mean() - fit.nll_weight * tagger.crf(emissions, labels, filled, reduction="token_mean")
 
 
 def finetune(tagger: Tagger, scored: list[Scored], dev: list[TextSet], fit: MrtFit, harness: Harness) -> Standing:
-    frame, random = framer(tagger), Random(harness.seed)
+    frame, random, risks = framer(tagger), Random(harness.seed), risks_by(fit.risk, scored)
     batches = [
         batch
         for _ in range(fit.epochs)
@@ -55,6 +62,6 @@ def finetune(tagger: Tagger, scored: list[Scored], dev: list[TextSet], fit: MrtF
     ]
 
     def loss_of(batch: list[Scored]) -> Tensor:
-        return mrt_loss(tagger, [frame(sentence.text, sentence.criterion) for sentence in batch], batch, fit)
+        return mrt_loss(tagger, [frame(sentence.text, sentence.criterion) for sentence in batch], batch, fit, risks)
 
     return train(tagger, batches, loss_of, lambda: mean_f1(tagger.as_model(), dev), fit, harness)

@@ -10,6 +10,7 @@ from judou.corpus.sentences import TextSet
 from judou.evaluation.scoring import mean_f1
 from judou.runtime.units import character_reader
 from judou.settings.schema import TaggerFit
+from judou.training.batches import with_masks
 from judou.training.checkpoints import Standing
 from judou.training.encoders import freeze_lowest, load_pretrained, replace_embeddings
 from judou.training.loop import Harness, train
@@ -43,7 +44,8 @@ def train_segmenter(
     frame = framer(tagger)
 
     def loss_of(batch: list[Piece]) -> torch.Tensor:
-        return tagger.nll([frame(piece.text, piece.criterion) for piece in batch], [piece.tags for piece in batch])
+        frames = [frame(piece.text, piece.criterion) for piece in batch]
+        return tagger.nll(with_masks(frames, fit.masking, tagger.spec.unknown_id), [piece.tags for piece in batch])
 
     batches = piece_batches(text, tagger.spec.window, fit, Random(harness.seed))
     return tagger, train(tagger, batches, loss_of, lambda: mean_f1(tagger.as_model(), dev), fit, harness)

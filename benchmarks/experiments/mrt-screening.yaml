@@ -1,0 +1,28 @@
+# Does minimum risk training help? Every variant starts from the same NLL weights, and takes the same steps.
+model: segmenter
+seeds: [1]
+corpora: {udc: all}
+settings:
+  profile: cpu
+  segmenter:
+    {layers: 3, frozen_layers: 0, epochs: 2, budget: null, learning_rate: 1.5e-4, batch_tokens: 600, evaluations: 1,
+     dev_size: 1000, int8_tolerance: null}
+  noise.seed: 1
+  predictor: {seed: 1, frozen_layers: 9, epochs: 1, budget: 30000}
+  spans: {sentences: 1000, max_length: 20}
+  mrt:
+    {keep: mrt, risk: predictor, search: nbest, candidates: 10, alpha: 0.5, lambda: 0.1, nll_weight: 0, epochs: 2,
+     learning_rate: 1.0e-5, batch_tokens: 300, evaluations: 1}
+grid:
+  noise.rate: [0, 0.1]
+variants:
+  nll: {mrt.keep: nll}
+  more-nll: {mrt: {risk: none, lambda: 0, nll_weight: 1}}
+  lambda-alone: {mrt.risk: none}
+  shuffled: {mrt: {risk: shuffled, search: sample}}
+  paper: {mrt.search: sample}
+  nbest:
+  flips: {mrt.search: flips}
+  centred: {mrt.risk: centred}
+  hidden: {mrt.risk: hidden}
+  with-nll: {mrt.nll_weight: 0.3}

@@ -1,0 +1,40 @@
+"""Runs one cell of an experiment, on this machine or on the cluster. Neither way registers a model."""
+
+from collections.abc import Callable
+
+from judou.corpus.versions import copy_version
+from judou.errors import JudouError
+from judou.experiments.jobs import Job
+from judou.registry.tracking import Tracking
+from judou.stages.documents import RECORD, History
+from judou.workspace import Workspace
+from judou_pipelines.local import run_locally
+from judou_pipelines.progress import Progress
+from judou_pipelines.stage_cache import cached_outputs
+
+Say = Callable[[str], None]
+
+
+def run_here(workspace: Workspace, job: Job, say: Say) -> History:
+    progress = Progress(say, {}, set(cached_outputs(workspace.state).values()))
+    return History.read(run_locally(workspace, job.pointer, progress, registers=False))
+
+
+def run_on_cluster(workspace: Workspace, job: Job, say: Say) -> History:
+    """The cell has a pointer of its own, so schedules go on with what was published."""
+    from judou_pipelines.backend import SUCCEEDED, Backend
+    from judou_pipelines.publishing import published, remote_of
+
+    settings, tracking = job.pointer.settings, Tracking()
+    address = None
+    if remote := remote_of(workspace, settings):
+        address = f"{remote.rstrip('/')}/judou/experiments/{job.path.name}"
+        copy_version(job.pointer.store, remote, job.pointer.data_hash)
+        job.pointer.model_copy(update={"store": remote}).write(address)
+    pointer, backend = published(settings, remote, address), Backend(settings.cluster)
+    run_id = backend.submit(pointer, address=address)
+    if (state := backend.wait(run_id, say)) != SUCCEEDED:
+        raise JudouError(f"The run {run_id} ended as {state}. Its page in Kubeflow Pipelines has the stages' logs.")
+    if (records := tracking.text_of_launch(run_id, f"report/{RECORD}")) is None:
+        raise JudouError(f"MLFLOW_TRACKING_URI has no record of the run {run_id}. Point it at the cluster's server.")
+    return History.model_validate_json(records)

@@ -1,0 +1,110 @@
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from judou.cli.console import printable, say
+from judou.cli.options import Assignments
+from judou.cli.pipeline import write_spec
+from judou.errors import JudouError
+from judou.settings.schema import TASK_OF
+from judou.workspace import Workspace
+
+if TYPE_CHECKING:
+    from judou.experiments.design import Cell
+    from judou.experiments.jobs import Job, Jobs
+    from judou.experiments.outcomes import Outcome
+
+
+def experiment(
+    file: Annotated[Path, Argument(metavar="FILE", help="The experiment's YAML file.")],
+    final: Annotated[bool, Option("--final", help="Run the frozen variants, and score them on test too.")] = False,
+    variants: Annotated[
+        list[str] | None, Option("--variant", metavar="NAME", help="Run only this variant; repeatable.")
+    ] = None,
+    assignments: Assignments = None,
+    csv: Annotated[Path | None, Option(metavar="FILE", help="Merge each seed's scores into this file.")] = None,
+    cluster: Annotated[bool, Option("--cluster", help="Run the cells on the Kubeflow cluster.")] = False,
+    spec: Annotated[
+        Path | None, Option("--compile", metavar="FILE", help="Only check the cells, and write the spec that they run.")
+    ] = None,
+) -> None:
+    """Run a grid of settings and seeds, and compare the variants. Nothing is registered; finished cells are skipped."""
+    from judou.experiments.comparing import compare, table_of
+    from judou.experiments.design import Design, chosen
+    from judou.experiments.jobs import Jobs, settings_of
+    from judou.experiments.sheet import merge_rows, read_rows
+
+    design, changes = Design.read(file), assignments or ()
+    cells = design.cells()
+    wanted = design.frozen_cells(cells) if final else cells
+    if variants and not (wanted := [cell for cell in chosen(cells, variants) if cell in wanted]):
+        raise JudouError(f"--final runs only frozen variants. Name {variants[0]!r} under `frozen` in {file}.")
+    settings = [settings_of(cell, Workspace.find(), changes) for cell in cells]
+    if spec:
+        write_spec(spec, settings[0].cluster, settings[0].cluster.gpu, [TASK_OF[design.branch]], design.branch)
+        return
+    if cluster and not os.environ.get("MLFLOW_TRACKING_URI"):
+        raise JudouError("The cells' scores come back through MLflow. Set MLFLOW_TRACKING_URI to the cluster's server.")
+    if csv:
+        read_rows(csv)  # a wrong file is refused now, and not hours in
+
+    workspace = Workspace.nearest()
+    jobs = Jobs(workspace, design, changes)
+    waiting = [jobs.of(cell, final) for cell in wanted if not _finished(jobs, cell, needs_test=final)]
+    say(f"{design.name}: {len(wanted) - len(waiting)} of {len(wanted)} cells are finished, and skipped.")
+
+    def tally() -> str:
+        lines = compare(_all_finished(jobs, cells), shows_test=final)
+        if csv:
+            merge_rows(csv, design.name, lines)
+        return table_of(lines)
+
+    failed = []
+    for turn, job in enumerate(waiting, 1):
+        label = f"{job.cell.variant}, seed {job.pointer.settings.seed}"
+        say(f"\nCell {turn} of {len(waiting)}: {label}{f', on {_names(job)}' if job.cell.corpora else ''}.")
+        if not _run(workspace, job, cluster):
+            failed.append(label)
+        if csv:
+            tally()
+    print(printable(tally()))
+    if failed:
+        raise JudouError(f"{len(failed)} cells failed: {'; '.join(failed)}. The same command tries them again.")
+
+
+def _run(workspace: Workspace, job: "Job", cluster: bool) -> bool:
+    """One cell's failure, such as a loss that overflows, must not cost the night of the others."""
+    from judou.experiments.outcomes import Outcome
+    from judou_pipelines.cells import run_here, run_on_cluster
+
+    with workspace.locked("run"):
+        try:
+            Outcome.of((run_on_cluster if cluster else run_here)(workspace, job, say)).write(job.path)
+        except JudouError as error:
+            say(f"Error: {error}")
+            return False
+    return True
+
+
+def _finished(jobs: "Jobs", cell: "Cell", needs_test: bool) -> "tuple[Job, Outcome] | None":
+    """A cell that was scored on test was scored on dev too."""
+    for scores_test in (True,) if needs_test else (True, False):
+        if outcome := (job := jobs.of(cell, scores_test)).outcome:
+            return job, outcome
+    return None
+
+
+def _all_finished(jobs: "Jobs", cells: Sequence["Cell"]) -> "list[tuple[Job, Outcome]]":
+    found = []
+    for cell in cells:
+        with suppress(JudouError):  # a variant that was not asked for may lack its corpus or its encoder
+            found.append(_finished(jobs, cell, needs_test=False))
+    return list(filter(None, found))
+
+
+def _names(job: "Job") -> str:
+    return ", ".join(job.cell.corpora or ())

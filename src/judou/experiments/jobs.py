@@ -1,0 +1,88 @@
+"""Turns cells into what the DAG runs, and finds the outcomes of those that have run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from judou.corpus.corpora import Corpus
+from judou.corpus.past import past_corpora
+from judou.corpus.setting_up import version_data
+from judou.corpus.versions import list_files, object_store
+from judou.errors import JudouError
+from judou.experiments.design import Cell, Design
+from judou.experiments.outcomes import Outcome
+from judou.experiments.selection import select
+from judou.settings.files import read_yaml
+from judou.settings.resolving import flatten, resolve_settings
+from judou.settings.schema import TASK_OF, Settings
+from judou.stages.documents import Scope
+from judou.stages.planning import plan_task
+from judou.stages.pointer import Pointer
+from judou.workspace import SETTINGS_FORMAT, Workspace
+
+
+@dataclass(frozen=True)
+class Job:
+    cell: Cell
+    pointer: Pointer
+    path: Path  # of its outcome, named by the key of its last stage: other data, settings or code make another
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return Outcome.read(self.path)
+
+
+def settings_of(cell: Cell, workspace: Workspace | None, assignments: Sequence[str]) -> Settings:
+    """Later sources win: `judou.yaml`, the experiment's file, then `--set`."""
+    stored = flatten(read_yaml(workspace.settings_file, SETTINGS_FORMAT)) if workspace else {}
+    if any(each.partition("=")[0].strip() == "seed" for each in assignments):
+        raise JudouError("An experiment takes its seeds from its file, as in `seeds: [1, 2, 3]`.")
+    seed = {} if cell.seed is None else {"seed": cell.seed}
+    try:
+        return resolve_settings(stored | cell.settings | seed, None, assignments)
+    except JudouError as error:
+        raise JudouError(f"In the variant {cell.variant!r}: {error}") from error
+
+
+class Jobs:
+    """Of the workspace's data as it lies now."""
+
+    def __init__(self, workspace: Workspace, design: Design, assignments: Sequence[str]) -> None:
+        self._workspace, self._branch, self._assignments = workspace, design.branch, assignments
+        self._version, self._store = version_data(workspace), object_store(workspace.root)
+        self._selected: dict[str, tuple[str, list[str]]] = {}
+        self._made: dict[tuple[str, bool], Job] = {}
+
+    def of(self, cell: Cell, scores_test: bool) -> Job:
+        if (key := (repr(cell), scores_test)) not in self._made:
+            self._made[key] = self._make(cell, scores_test)
+        return self._made[key]
+
+    def _make(self, cell: Cell, scores_test: bool) -> Job:
+        task, settings = TASK_OF[self._branch], settings_of(cell, self._workspace, self._assignments)
+        data_hash, criteria = self._data_of(cell)
+        if task == "segment" and settings.default_criterion not in criteria:
+            if "default_criterion" in cell.settings:
+                raise JudouError(f"No corpus of {cell.variant!r} teaches the criterion {settings.default_criterion}.")
+            settings.default_criterion = criteria[0]
+        scope = Scope(branch=self._branch, scores_test=scores_test)
+        pointer = Pointer(data_hash=data_hash, store=self._store, settings=settings, tasks=[task], scope=scope)
+        key = plan_task(task, settings, list_files(self._store, data_hash), self._store, scope)[-1].key
+        return Job(cell, pointer, self._workspace.state / "experiments" / f"{key}.json")
+
+    def _data_of(self, cell: Cell) -> tuple[str, list[str]]:
+        """Its hash, and the criteria that it teaches, in the file's order."""
+        if (named := repr(cell.corpora)) not in self._selected:
+            task, order = TASK_OF[self._branch], list(cell.corpora or ())
+            data_hash = select(self._store, self._version, task, cell.corpora)
+
+            def place(corpus: Corpus) -> int:
+                return order.index(corpus.name) if order else 0
+
+            with past_corpora(self._store, data_hash, task) as corpora:
+                criteria = [each.manifest.criterion for each in sorted(corpora, key=place) if each.manifest.trains]
+            if not criteria:
+                names = ", ".join(order) or "the workspace"
+                raise JudouError(f"The variant {cell.variant!r} has nothing to train on: no train split in {names}.")
+            self._selected[named] = data_hash, criteria
+        return self._selected[named]

@@ -1,0 +1,49 @@
+"""What is kept of a finished cell. It outlives the stage cache."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel
+
+from judou import storage
+from judou.stages.documents import History
+from judou.training.sources import split_encoder
+
+
+class Outcome(BaseModel):
+    format_version: Literal[1] = 1
+    scores: dict[str, dict[str, float]]  # by `corpus/split`, or `corpus/split/view`
+    counts: dict[str, str]  # of each sentence, for the bootstrap
+    minutes: float  # of all its stages, reused ones too
+    encoder: str
+    trained_on: str
+    predictor_accuracy: float | None
+
+    @classmethod
+    def of(cls, history: History) -> "Outcome":
+        evaluated = [record for record in history.records if record.stage == "evaluate"][-1]
+        tagger = "segmenter" if evaluated.task == "segment" else "punctuator"
+        fit = history.of(f"train_{tagger}").settings[tagger]
+        sizes = {each["name"]: each["size"] for each in history.of("validate").summary["sets"]}
+        train = {name.removesuffix("/train"): size for name, size in sizes.items() if name.endswith("/train")}
+        epoch = min(sum(train.values()), fit["budget"] or sum(train.values()))
+        frozen = f" ({fit['frozen_layers']} frozen)" if fit["frozen_layers"] else ""
+        return cls(
+            scores={result["name"]: result["scores"] for result in evaluated.summary["results"]},
+            counts=evaluated.summary["counts"],
+            minutes=sum(record.seconds for record in history.records if record.key) / 60,
+            encoder=f"{Path(split_encoder(fit['encoder'])[0]).name}: {fit['layers'] or 'all'} layers{frozen}",
+            trained_on=f"{' + '.join(train)}: {fit['epochs']} × {epoch / 1000:.0f}K",
+            predictor_accuracy=history.of("train_predictor").summary["dev_score"] if tagger == "segmenter" else None,
+        )
+
+    @classmethod
+    def read(cls, path: Path) -> "Outcome | None":
+        """None where it is missing or damaged, so that the cell runs again."""
+        try:
+            return cls.model_validate_json(path.read_bytes())
+        except (FileNotFoundError, ValueError):
+            return None
+
+    def write(self, path: Path) -> None:
+        storage.write_bytes(str(path), self.model_dump_json().encode())
