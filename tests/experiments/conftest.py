@@ -25,4 +25,5 @@ def launched(monkeypatch):
 def small(encoders):
     """The options that make any experiment a small one."""
     more = ["segmenter.int8_tolerance=null", "punctuator.int8_tolerance=null", "mrt.epochs=1", "predictor.epochs=1"]
+    more += ["segmenter.evaluations=1", "mrt.evaluations=1", "predictor.evaluations=1", "punctuator.evaluations=1"]
     return [f"--set={each}" for each in [*tiny.assignments(encoders("bert")), *more] if "default_criterion" not in each]

@@ -12,9 +12,9 @@ from judou.cli import retrain
 from judou.corpus.versions import list_files, recorded_version
 from judou.registry.tracking import LAUNCH_VARIABLE, PIPELINE, Tracking
 from judou.stages.pointer import Pointer, pointer_in
-from judou_pipelines import backend
+from judou_pipelines import backend, publishing
 from judou_pipelines.cron import kfp_cron
-from stage_chain import run_stages
+from stage_chain import run_pointer, run_stages
 
 
 @pytest.fixture
@@ -141,6 +141,28 @@ def test_a_clone_retrains_on_the_cluster_and_gets_the_report_as_text(
     summary = (tmp_path / "summary.md").read_text()
     assert "\n    is the champion\n    ![x](y)\n" in summary and "ended as FAILED" in summary
     assert Pointer.read(pointer_in(remote)).settings.seed == 5
+
+
+def test_an_experiments_cell_has_a_pointer_of_its_own_and_its_scores_come_back(
+    server, remote, workspace, cli, encoders, monkeypatch, tmp_path
+):
+    def run_the_pods(kind, name):
+        if kind == "runs":
+            monkeypatch.setenv(LAUNCH_VARIABLE, name)
+            pointer = Pointer.read(server.stored[kind][name]["runtime_config"]["parameters"]["pointer"])
+            assert pointer.store == remote
+            run_pointer(workspace, pointer, tmp_path / "pods")
+
+    server.on_create, server.states = run_the_pods, ["SUCCEEDED"]
+    monkeypatch.setattr(publishing, "local_folder", lambda _: False)  # these pods do see this machine's folders
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", workspace.tracking_uri)
+    tiny.store_settings(workspace, encoders("bert"), "punctuator.int8_tolerance=null")
+    (file := tmp_path / "one.yaml").write_text("model: punctuator\ncorpora: {starter-prose: {train: 900, dev: 300}}")
+    for _ in range(2):
+        outcome = cli("experiment", file, "--cluster")
+        assert outcome.status == 0 and "| starter-prose/dev | default" in outcome.out
+    assert len(server.stored["runs"]) == 1 and not storage.exists(pointer_in(remote))
+    assert cli("models", "list", "--json").out.strip() == "[]"
 
 
 def test_a_retried_pod_closes_the_run_of_the_one_before(workspace, monkeypatch):

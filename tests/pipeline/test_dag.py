@@ -66,3 +66,12 @@ def test_each_model_has_one_champion_and_an_unchanged_one_no_second_version(runs
     ]
     first, second = (json.loads(each["tags"]["stage_runs"]) for each in versions[:2])
     assert first["train_segmenter"] == second["train_segmenter"] and first["finetune_mrt"] != second["finetune_mrt"]
+
+
+def test_an_experiment_reuses_the_runs_stages_and_leaves_the_registry_alone(followed, runs):
+    workspace, _ = followed
+    (workspace.root / "lambda.yaml").write_text("settings: {mrt.lambda: 0.2}")
+    done = judou("experiment", "lambda.yaml", cwd=workspace.root)
+    assert re.findall(r"^(\S+): done", done.stderr, re.MULTILINE) == ["segment/evaluate", "segment/register"]
+    assert "reviews/dev" in done.stdout and "reviews/test" not in done.stdout
+    assert json.loads(judou("models", "list", "--json", cwd=workspace.root).stdout) == runs[2]
