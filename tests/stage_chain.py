@@ -22,7 +22,8 @@ INPUTS = {
     "score_spans": ["inject_noise", "train_predictor"],
     "finetune_mrt": ["train_segmenter", "score_spans"],
     "train_punctuator": ["validate"],
-    "export": ["validate", "finetune_mrt", "train_punctuator"],
+    "adapt": ["validate", "inject_noise", "finetune_mrt", "train_predictor"],
+    "export": ["validate", "adapt", "train_punctuator"],
     "evaluate": ["validate", "export"],
 }
 FAST_INPUTS = {

@@ -19,6 +19,7 @@ def resolve(pointer: str, tasks: list[str], registers: bool) -> NamedTuple(  # t
         ("segment_train_predictor", str),
         ("segment_score_spans", str),
         ("segment_finetune_mrt", str),
+        ("segment_adapt", str),
         ("segment_export", str),
         ("segment_evaluate", str),
         ("fast_label", str),
@@ -86,6 +87,20 @@ def finetune_mrt(plan: str, segmenter: Input[Model], spans: Input[Dataset], out:
     from judou.stages.finetune_mrt import finetune_mrt
 
     finetune_mrt(plan, segmenter.path, spans.path, output=out.path)
+
+
+def adapt(
+    plan: str,
+    corpus: Input[Dataset],
+    noisy: Input[Dataset],
+    tagger: Input[Model],
+    predictor: Input[Model],
+    out: Output[Model],
+) -> None:
+    """Adapt the segmenter to raw text, if the settings ask for that."""
+    from judou.stages.adapt import adapt
+
+    adapt(plan, corpus.path, noisy.path, tagger.path, predictor.path, output=out.path)
 
 
 def train_punctuator(plan: str, corpus: Input[Dataset], out: Output[Model]) -> None:

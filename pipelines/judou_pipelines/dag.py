@@ -52,6 +52,7 @@ def build_pipeline(
                 predictor = stage(functions.train_predictor, task, corpus=noisy)
                 spans = stage(functions.score_spans, task, corpus=noisy, predictor=predictor)
                 tagger = stage(functions.finetune_mrt, task, segmenter=segmenter, spans=spans)
+                tagger = stage(functions.adapt, task, corpus=corpus, noisy=noisy, tagger=tagger, predictor=predictor)
             else:
                 tagger = stage(functions.train_punctuator, task, all_valid, corpus=corpus)
             bundles[task] = stage(functions.export, task, corpus=corpus, tagger=tagger)

@@ -51,6 +51,11 @@ def forecast(task: Task, sets: list[TextSet], settings: Settings) -> Forecast:
         raw = size - gold + sum(text.size for text in sets if text.split == "raw")
         labelled = raw if settings.label.budget is None else min(raw, settings.label.budget)
         data_use += f"; the teacher labels {labelled:,} of {raw:,} raw characters" if raw else ""
+        if (adaptation := settings.adaptation).method != "none":
+            own = sum(t.size for t in sets if t.split == "raw" and t.corpus in (adaptation.corpora or [t.corpus]))
+            adapted = min(own, adaptation.budget or own)
+            data_use += f"; adaptation reads {adapted:,} of {own:,} raw characters"
+            work["segment/adapt"] = adapted * (depth + 2 * adaptation.epochs * _step(fit))
         work["fast/label"] = labelled * depth * _INT8
         work["fast/distill"] = settings.student.epochs * (gold + labelled) * _STUDENT
     return Forecast(data_use, work)

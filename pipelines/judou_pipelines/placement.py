@@ -7,7 +7,7 @@ from kfp import kubernetes
 from judou.registry.tracking import LAUNCH_VARIABLE
 from judou.settings.cluster import ENCODER_FOLDER, Cluster
 
-_HEAVY = ("train_", "finetune_", "score_spans", "label", "distill")
+_HEAVY = ("train_", "finetune_", "score_spans", "adapt", "label", "distill")
 _KFP_RUN_ID = "metadata.labels['pipeline/runid']"
 
 

@@ -51,6 +51,7 @@ def test_only_the_heavy_stages_go_to_the_pool_and_all_get_resources_and_secrets(
     spec, platform = yaml.safe_load_all(text)
     pods = platform["platforms"]["kubernetes"]["deploymentSpec"]["executors"]
     heavy = {"train-segmenter-segment", "train-predictor-segment", "score-spans-segment", "finetune-mrt-segment"}
+    heavy |= {"adapt-segment"}
     heavy |= {"label-fast", "distill-fast", "train-punctuator-punctuate"}
     assert heavy < spec["root"]["dag"]["tasks"].keys()
     for name, task in spec["root"]["dag"]["tasks"].items():

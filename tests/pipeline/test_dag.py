@@ -29,7 +29,7 @@ def runs(followed):
 
 def test_the_first_run_ends_with_scores_and_a_sample_through_each_champion(runs):
     first = runs[0]
-    assert len(stages(first, "ran")) == 20 and not stages(first, "reused")
+    assert len(stages(first, "ran")) == 21 and not stages(first, "reused")
     assert "training characters (100% an epoch)" in first
     for expected in ("reviews/test", "news/test/gold_cuts", "after MRT", "More raw text"):
         assert expected in first
@@ -41,13 +41,13 @@ def test_the_first_run_ends_with_scores_and_a_sample_through_each_champion(runs)
 
 def test_a_new_lambda_repeats_only_mrt_and_what_follows(runs):
     repeated = {"segment/finetune_mrt", "segment/export", "segment/evaluate", "segment/register", "punctuate/register"}
-    repeated |= {"fast/label", "fast/distill", "fast/evaluate", "fast/register"}
+    repeated |= {"segment/adapt", "fast/label", "fast/distill", "fast/evaluate", "fast/register"}
     assert stages(runs[1].stdout, "ran") == repeated
     assert len(stages(runs[1].stdout, "reused")) == 11
     page = Path(re.search("The report is (.*)", runs[1].stdout)[1]).read_text()
-    assert (page.count('<g class="reused"'), page.count('<g class="ran"')) == (11, 9)
+    assert (page.count('<g class="reused"'), page.count('<g class="ran"')) == (11, 10)
     assert page.count("<polyline") == 10, "reused stages keep their curves"
-    assert "11 of 17 stages are unchanged" in runs[1].stderr
+    assert "11 of 18 stages are unchanged" in runs[1].stderr
 
 
 def test_each_model_has_one_champion_and_an_unchanged_one_no_second_version(runs):

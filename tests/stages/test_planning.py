@@ -14,7 +14,7 @@ TEACHER, FAST, PUNCTUATE = ({f"{branch}/{stage}" for stage in stages} for branch
 SEGMENT = TEACHER | FAST
 SHIPPING = {"segment/export", "segment/evaluate", *FAST}
 PUNCTUATORS_DATA = {"punctuate/fetch", "punctuate/validate"}
-MRT = {"segment/finetune_mrt", *SHIPPING}
+MRT = {"segment/finetune_mrt", "segment/adapt", *SHIPPING}
 
 
 def plans(settings, files):
@@ -34,6 +34,8 @@ def plans(settings, files):
         (["noise.rate=0.1"], {}, SEGMENT - {"segment/fetch", "segment/validate"}),
         (["default_criterion=other", "segmenter.int8_tolerance=1"], {}, SHIPPING),
         (["seed=5", "predictor.seed=13"], {}, {"segment/train_segmenter", *MRT} | PUNCTUATE - PUNCTUATORS_DATA),
+        (["adaptation.method=self-training"], {}, {"segment/adapt", *SHIPPING}),
+        (["adaptation.epochs=9"], {}, set()),
         (["label.budget=5"], {}, FAST),
         (["student.width=5"], {}, FAST - {"fast/label"}),
         (["punctuator.head=crf"], {}, PUNCTUATE - PUNCTUATORS_DATA),
@@ -46,7 +48,7 @@ def test_a_change_reaches_only_the_stages_that_depend_on_it(encoders, assignment
     assert {name for name in before if before[name].model_dump_json() != after[name].model_dump_json()} == expected
 
 
-TRAINING = {"train_segmenter", "train_predictor", "score_spans", "finetune_mrt", "train_punctuator", "distill"}
+TRAINING = {"train_segmenter", "train_predictor", "score_spans", "finetune_mrt", "adapt", "train_punctuator", "distill"}
 
 
 @pytest.mark.parametrize(
@@ -57,7 +59,7 @@ TRAINING = {"train_segmenter", "train_predictor", "score_spans", "finetune_mrt",
         ("stages/page/views.py", set()),
         ("evaluation/tables.py", set()),
         ("registry/gate.py", set()),
-        ("training/mrt.py", {"finetune_mrt"}),
+        ("training/mrt.py", {"finetune_mrt", "adapt"}),
         ("training/student.py", {"distill"}),
         ("training/loop.py", TRAINING),
         ("corpus/formats/prose.py", {"validate"}),

@@ -1,7 +1,8 @@
 """Which data and tasks a run trains on."""
 
 from judou.cli.console import say
-from judou.corpus.corpora import Corpus, find_corpora
+from judou.corpus.corpora import Corpus, find_corpora, with_raw_text
+from judou.corpus.domains import corpora_to_adapt_to
 from judou.corpus.past import past_corpora
 from judou.corpus.setting_up import version_data
 from judou.corpus.versions import object_store
@@ -33,7 +34,7 @@ def _pointer(data_hash: str, store: str, settings: Settings, tasks: list[Task]) 
 
 
 def trains(task: Task, corpora: list[Corpus], settings: Settings) -> bool:
-    """A wrong criterion is caught now, and not hours in."""
+    """A wrong criterion, or adaptation with no raw text, is caught now, and not hours in."""
     criteria = sorted({corpus.manifest.criterion for corpus in corpora if corpus.manifest.trains})
     if not criteria:
         say(f"The task {task} is left out: none of its corpora has a train split.")
@@ -42,4 +43,6 @@ def trains(task: Task, corpora: list[Corpus], settings: Settings) -> bool:
             f"No corpus teaches the default_criterion {settings.default_criterion!r}. "
             f"In judou.yaml, set it to one of: {', '.join(criteria)}."
         )
+    elif task == "segment" and settings.adaptation.method != "none":
+        corpora_to_adapt_to(with_raw_text(corpora), settings.adaptation.corpora)
     return bool(criteria)

@@ -55,6 +55,10 @@ class Corpus:
         ]
 
 
+def with_raw_text(corpora: list[Corpus]) -> list[str]:
+    return [corpus.name for corpus in corpora if any(file.split == "raw" for file in corpus.manifest.files)]
+
+
 def find_corpora(data: Path, task: Task) -> list[Corpus]:
     folders = sorted(path for path in (data / task).glob("[!.]*") if path.is_dir())
     return [Corpus(task, folder, Manifest.read(folder)) for folder in folders]

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from judou.corpus.corpora import Corpus
+from judou.corpus.corpora import Corpus, with_raw_text
+from judou.corpus.domains import corpora_to_adapt_to
 from judou.corpus.past import past_corpora
 from judou.corpus.setting_up import version_data
 from judou.corpus.versions import list_files, object_store
@@ -50,7 +51,7 @@ class Jobs:
     def __init__(self, workspace: Workspace, design: Design, assignments: Sequence[str]) -> None:
         self._workspace, self._branch, self._assignments = workspace, design.branch, assignments
         self._version, self._store = version_data(workspace), object_store(workspace.root)
-        self._selected: dict[str, tuple[str, list[str]]] = {}
+        self._selected: dict[str, tuple[str, list[str], list[str]]] = {}
         self._made: dict[tuple[str, bool], Job] = {}
 
     def of(self, cell: Cell, scores_test: bool) -> Job:
@@ -60,7 +61,9 @@ class Jobs:
 
     def _make(self, cell: Cell, scores_test: bool) -> Job:
         task, settings = TASK_OF[self._branch], settings_of(cell, self._workspace, self._assignments)
-        data_hash, criteria = self._data_of(cell)
+        data_hash, criteria, with_raw = self._data_of(cell)
+        if task == "segment" and settings.adaptation.method != "none":
+            corpora_to_adapt_to(with_raw, settings.adaptation.corpora)
         if task == "segment" and settings.default_criterion not in criteria:
             if "default_criterion" in cell.settings:
                 raise JudouError(f"No corpus of {cell.variant!r} teaches the criterion {settings.default_criterion}.")
@@ -70,8 +73,8 @@ class Jobs:
         key = plan_task(task, settings, list_files(self._store, data_hash), self._store, scope)[-1].key
         return Job(cell, pointer, self._workspace.state / "experiments" / f"{key}.json")
 
-    def _data_of(self, cell: Cell) -> tuple[str, list[str]]:
-        """Its hash, and the criteria that it teaches, in the file's order."""
+    def _data_of(self, cell: Cell) -> tuple[str, list[str], list[str]]:
+        """Its hash, the criteria that it teaches in the file's order, and its corpora with raw text."""
         if (named := repr(cell.corpora)) not in self._selected:
             task, order = TASK_OF[self._branch], list(cell.corpora or ())
             data_hash = select(self._store, self._version, task, cell.corpora)
@@ -84,5 +87,5 @@ class Jobs:
             if not criteria:
                 names = ", ".join(order) or "the workspace"
                 raise JudouError(f"The variant {cell.variant!r} has nothing to train on: no train split in {names}.")
-            self._selected[named] = data_hash, criteria
+            self._selected[named] = data_hash, criteria, with_raw_text(corpora)
         return self._selected[named]

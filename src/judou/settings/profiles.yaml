@@ -35,6 +35,17 @@ common:
     risk: predictor
     nll_weight: 0
     keep: better
+  adaptation:
+    <<: *fit
+    method: none
+    corpora: []
+    budget: 100000
+    cohesion: 0.7
+    always: false
+    epochs: 2
+    learning_rate: 5.0e-5
+    batch_tokens: 600
+    evaluations: 1
   student:
     <<: *fit
     order: 2

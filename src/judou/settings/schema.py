@@ -80,6 +80,18 @@ class MrtFit(Fit):
     keep: Literal["better", "mrt", "nll"] = Field(description="The weights to go on with: dev's better, mrt or nll.")
 
 
+class Adaptation(Fit):
+    method: Literal["none", "self-training", "mrt"] = Field(
+        description="How the segmenter learns from raw text: none, self-training, or mrt, by `spans` and `mrt`."
+    )
+    corpora: list[str] = Field(description="The corpora whose raw text it adapts to; all of them if empty.")
+    budget: int | None = Field(ge=1, description="Most characters of that text; null takes all.")
+    cohesion: float | None = Field(
+        gt=0, le=1, description="Self-training joins neighbours whose Dice coefficient reaches this; null joins none."
+    )
+    always: bool = Field(description="Keep the adapted weights even where those corpora's dev sets prefer the others.")
+
+
 class Label(Strict):
     budget: int | None = Field(ge=0, description="Most characters of raw text that the teacher labels; null takes all.")
 
@@ -119,6 +131,7 @@ class Settings(Strict):
     predictor: PredictorFit
     spans: Spans
     mrt: MrtFit
+    adaptation: Adaptation
     label: Label
     student: StudentFit
     punctuator: PunctuatorFit

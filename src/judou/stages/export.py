@@ -1,12 +1,10 @@
 """Writes the bundle: ONNX weights checked against torch, in int8 where dev allows."""
 
-from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
 
 from judou.corpus.sentences import TextSet, load_sets
-from judou.errors import JudouError
 from judou.evaluation.bootstrap import Counts, f1_of, paired_gains, sentence_counts
 from judou.runtime.bundle import TOKENIZER, WEIGHTS, assemble, onnx_network
 from judou.runtime.spec import Spec
@@ -21,12 +19,8 @@ _CONFIDENCE = 0.99
 
 @cached_stage
 def export(stage: Stage, corpus: Path, tagger_folder: Path) -> None:
-    tagger = Tagger.load(tagger_folder)
-    spec = replace(tagger.spec, default_criterion=stage.settings["criterion"])
-    if spec.criteria and spec.default_criterion not in spec.criteria:
-        learnt = ", ".join(spec.criteria)
-        raise JudouError(f"No corpus teaches the default_criterion {spec.default_criterion!r}. Set it to: {learnt}.")
-    bundle = stage.output / BUNDLE
+    tagger = Tagger.load(tagger_folder, stage.settings["criterion"])
+    spec, bundle = tagger.spec, stage.output / BUNDLE
     bundle.mkdir()
     with TemporaryDirectory(dir=stage.output) as scratch:
         fp32 = Path(scratch, "fp32.onnx")

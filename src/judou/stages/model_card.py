@@ -17,7 +17,8 @@ _KINDS = {
 
 def write_model_card(bundle: Path, branch: Branch, spec: Spec | StudentSpec, history: History, weights: str) -> None:
     title, method, tagger, encoder = _KINDS[branch]
-    corpora = [each for each in history.of("validate").summary["corpora"] if each["trains"] or branch == "fast"]
+    reads_raw = branch == "fast" or any("adaptation" in record.settings for record in history.records)
+    corpora = [each for each in history.of("validate").summary["corpora"] if each["trains"] or reads_raw]
     criteria = f"- Criteria: {', '.join(spec.criteria)}. The default is {spec.default_criterion}."
     lines = [
         f"# {title}",

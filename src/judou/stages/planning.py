@@ -11,7 +11,7 @@ from judou.stages.code_digest import code_digest
 from judou.stages.documents import Plan, Scope
 from judou.training.sources import pin_encoder
 
-_SEGMENTER = ("inject_noise", "train_segmenter", "train_predictor", "score_spans", "finetune_mrt")
+_SEGMENTER = ("inject_noise", "train_segmenter", "train_predictor", "score_spans", "finetune_mrt", "adapt")
 STAGES: dict[Branch, tuple[str, ...]] = {
     "segment": ("fetch", "validate", *_SEGMENTER, "export", "evaluate"),
     "fast": ("label", "distill", "evaluate"),
@@ -54,6 +54,7 @@ def plan_task(
         predictor = training("train_predictor", noisy, seed=scoring_seed, predictor=_pinned(settings.predictor))
         spans = training("score_spans", noisy, predictor, seed=scoring_seed, spans=settings.spans.model_dump())
         tagger = training("finetune_mrt", segmenter, spans, mrt=settings.mrt.model_dump())
+        tagger = training("adapt", corpus, noisy, tagger, predictor, **_adapting(settings))
         tolerance, criterion = settings.segmenter.int8_tolerance, settings.default_criterion
     else:
         tagger = training("train_punctuator", corpus, punctuator=_pinned(settings.punctuator))
@@ -69,6 +70,13 @@ def plan_task(
         student = plan("distill", (*_EXPORTING, "accelerate"), noisy, labels, branch="fast", **fit)
         plan("evaluate", _SCORING, corpus, student, branch="fast", **scoring)
     return plans
+
+
+def _adapting(settings: Settings) -> dict[str, Any]:
+    if settings.adaptation.method == "none":
+        return {}
+    blocks = {"adaptation", "spans", "mrt"} if settings.adaptation.method == "mrt" else {"adaptation"}
+    return settings.model_dump(include=blocks) | {"criterion": settings.default_criterion}
 
 
 def _pinned(fit: EncoderFit) -> dict[str, Any]:

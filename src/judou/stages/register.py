@@ -44,6 +44,8 @@ def register(run: str, corpus: str | Path, exported: str | Path, evaluated: str 
             stage.summary |= {"fate": "not registered"} | _beside(stage, registry, incumbent, sets)
             return
         dev = deciding_sets(sets, read_spec(bundle).criteria)
+        adapted = stage.history.of("adapt").summary.get("dev_sets", ()) if export.task == "segment" else ()
+        dev += [text for text in sets if text.name in adapted and text not in dev]
         identity = {"key": export.key, "weights_sha256": read_manifest(bundle)["files"][WEIGHTS]}
         earlier = next((each for each in registry.versions(name) if identity.items() <= each.tags.items()), None)
         version = earlier or _add(stage, registry, bundle, identity | _lineage_tags(stage, pipeline, dev))

@@ -74,7 +74,7 @@ def _model_sections(history: History) -> list[str]:
     choices = [
         f"- {record.stage}: {record.summary['headline']}."
         for record in own
-        if record.stage.startswith(("train_", "finetune_", "export", "label", "distill"))
+        if record.stage.startswith(("train_", "finetune_", "adapt", "export", "label", "distill"))
     ]
     warnings = [f"- Warning: {warning}" for record in own for warning in record.summary.get("warnings", ())]
     return [

@@ -36,16 +36,22 @@ def framer(tagger: Tagger) -> Callable[[str, str], Frame]:
     return lambda text, criterion: spec.frame(list(map(unit, text)), criterion)
 
 
+def nll_of(tagger: Tagger, masking: float = 0) -> Callable[[list[Piece]], torch.Tensor]:
+    frame = framer(tagger)
+
+    def loss_of(batch: list[Piece]) -> torch.Tensor:
+        frames = [frame(piece.text, piece.criterion) for piece in batch]
+        return tagger.nll(with_masks(frames, masking, tagger.spec.unknown_id), [piece.tags for piece in batch])
+
+    return loss_of
+
+
 def train_segmenter(
     text: list[TextSet], dev: list[TextSet], fit: TaggerFit, harness: Harness
 ) -> tuple[Tagger, Standing]:
     torch.manual_seed(harness.seed)
     tagger = new_segmenter(fit, sorted({each.criterion for each in text}))
-    frame = framer(tagger)
-
-    def loss_of(batch: list[Piece]) -> torch.Tensor:
-        frames = [frame(piece.text, piece.criterion) for piece in batch]
-        return tagger.nll(with_masks(frames, fit.masking, tagger.spec.unknown_id), [piece.tags for piece in batch])
-
     batches = piece_batches(text, tagger.spec.window, fit, Random(harness.seed))
-    return tagger, train(tagger, batches, loss_of, lambda: mean_f1(tagger.as_model(), dev), fit, harness)
+    return tagger, train(
+        tagger, batches, nll_of(tagger, fit.masking), lambda: mean_f1(tagger.as_model(), dev), fit, harness
+    )

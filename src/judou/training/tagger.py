@@ -16,6 +16,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from torchcrf import CRF
 
+from judou.errors import JudouError
 from judou.runtime.bundle import TOKENIZER, Model, assemble
 from judou.runtime.spec import Ids, Spec
 from judou.settings.schema import Head
@@ -105,10 +106,14 @@ class Tagger(nn.Module):
         )
 
     @classmethod
-    def load(cls, folder: Path) -> "Tagger":
+    def load(cls, folder: Path, default_criterion: str | None = None) -> "Tagger":
         shape, weights = json.loads((folder / _SHAPE).read_bytes()), load_file(folder / TAGGER_WEIGHTS)
         encoder = transformers.AutoModel.from_config(transformers.AutoConfig.from_pretrained(folder))
         tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-        tagger = cls(encoder, weights["rows"].clone(), tokenizer, Spec(**shape["spec"]), shape["head"])
+        spec = Spec(**shape["spec"] | ({"default_criterion": default_criterion} if default_criterion else {}))
+        if spec.criteria and spec.default_criterion not in spec.criteria:
+            learnt = ", ".join(spec.criteria)
+            raise JudouError(f"No corpus teaches the default_criterion {default_criterion!r}. Set it to: {learnt}.")
+        tagger = cls(encoder, weights["rows"].clone(), tokenizer, spec, shape["head"])
         tagger.load_state_dict(weights)
         return tagger.eval()

@@ -1,0 +1,61 @@
+"""Adaptation to a domain whose text keeps using a name that the starter data lacks."""
+
+import json
+
+import pytest
+
+import judou
+import tiny
+from judou.corpus.adding import Addition, add_corpus
+from judou.registry.gate import GATE_TAG
+from judou.registry.tracking import Tracking
+from judou.registry.versions import Registry
+from judou.stages.adapt import adapt
+from judou.stages.documents import History
+from judou.training.tagger import Tagger
+from stage_chain import run_stages
+
+NAME = "了的是"  # three words to any model of the starter data
+WORDS = ["我们", "他们", "今天", "明天", "学校", "公司", "医院", "孩子", "朋友", "老师", "工作", "问题"]
+
+
+def lines(name, step):
+    return [f"{word} {name} {WORDS[(index + step) % len(WORDS)]} 。" for index, word in enumerate(WORDS)]
+
+
+def test_self_training_learns_the_name_and_the_domains_dev_set_decides(workspace, encoders, monkeypatch, tmp_path):
+    texts = {
+        "raw": [line.replace(" ", "") for step in range(1, 9) for line in lines(NAME, step)],
+        "dev": lines(NAME, 9),
+    }
+    for split, text in texts.items():
+        (tmp_path / split).write_text("\n".join(text))
+    add_corpus(workspace, Addition("saga", "segment", {split: tmp_path / split for split in texts}))
+    more = ["adaptation.method=self-training", "adaptation.learning_rate=0.005", "adaptation.batch_tokens=100"]
+    settings = tiny.settings(encoders("bert"), *more, "segmenter.epochs=3", "student.epochs=1", "gate.floor.segment=0")
+    outputs = run_stages(workspace, settings, tmp_path / "run", ["segment"])
+    sample = f"医生{NAME}学生。"
+    assert Tagger.load(outputs["segment/finetune_mrt"]).as_model().cut(sample).count("了") == 1
+    assert "了" not in judou.load(outputs["segment/export"] / "bundle").cut(sample)
+    (version,) = Registry(Tracking(workspace.tracking_uri)).versions("segmenter")
+    assert "saga/dev" in json.loads(version.tags[GATE_TAG])["figures"]
+
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", workspace.tracking_uri)
+    plan = History.read(outputs["segment/adapt"]).of("adapt")
+    plan.settings |= settings.model_dump(include={"spans", "mrt"})
+    plan.settings["mrt"]["learning_rate"] = 1e-9  # too small to change a cut, so dev finds no gain
+    inputs = [outputs[f"segment/{name}"] for name in ("validate", "inject_noise", "finetune_mrt", "train_predictor")]
+    for always in (False, True):
+        plan.settings["adaptation"] |= {"method": "mrt", "always": always}
+        adapt(plan.model_dump_json(), *inputs, output=(output := tmp_path / f"mrt-{always}"))
+        weights = ((folder / "model.safetensors").read_bytes() for folder in (inputs[2], output))
+        assert len(set(weights)) == 1 + always
+
+
+@pytest.mark.parametrize(("corpora", "cause"), [("[]", "needs raw text"), ("[sage]", "These have: saga")])
+def test_missing_raw_text_is_named_before_any_training(workspace, cli, tmp_path, corpora, cause):
+    if corpora != "[]":
+        (tmp_path / "raw").write_text("\n".join(lines(NAME, 1)))
+        add_corpus(workspace, Addition("saga", "segment", {"raw": tmp_path / "raw"}))
+    outcome = cli("run", "--set=adaptation.method=mrt", f"--set=adaptation.corpora={corpora}")
+    assert outcome.status == 1 and cause in outcome.err and not (workspace.state / "runs").exists()
