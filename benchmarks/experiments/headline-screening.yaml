@@ -1,0 +1,15 @@
+# What the headline's recipe is chosen from. ZX is the smaller corpus, and has the larger dev set.
+model: segmenter
+seeds: [1]
+corpora: {zx: all}
+settings:
+  profile: cpu
+  segmenter:
+    {layers: 3, frozen_layers: 0, epochs: 2, budget: null, learning_rate: 1.5e-4, batch_tokens: 600, evaluations: 1,
+     dev_size: 1000, int8_tolerance: null}
+  mrt.keep: nll
+  predictor: {seed: 1, layers: 1, budget: 100, dev_size: 100}
+  spans.sentences: 1
+variants:
+  shallow:
+  shallow-masking: {segmenter.masking: 0.1}
