@@ -12,4 +12,3 @@ settings:
   spans.sentences: 1
 variants:
   shallow:
-  shallow-masking: {segmenter.masking: 0.1}

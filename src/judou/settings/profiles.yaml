@@ -13,8 +13,6 @@ common:
     layers: null
     frozen_layers: 0
     window: 128
-    layer_decay: 1
-    masking: 0
     head_learning_rate: 1.0e-3
     int8_tolerance: 0.2
   predictor:
@@ -66,8 +64,6 @@ common:
     layers: null
     window: 128
     pretrained: true
-    layer_decay: 1
-    masking: 0
     head: linear
     head_learning_rate: 1.0e-3
     mark_biases: [0, 0.5, 1, 1.5]

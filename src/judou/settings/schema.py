@@ -41,8 +41,6 @@ class EncoderFit(Fit):
 
 class TaggerFit(EncoderFit):
     head_learning_rate: float = Field(gt=0, description="Peak learning rate of the layers above the encoder.")
-    layer_decay: float = Field(gt=0, le=1, description="Each layer learns at this share of the rate of the one above.")
-    masking: float = Field(ge=0, lt=1, description="Share of the subwords that are hidden in training.")
     int8_tolerance: float | None = Field(
         ge=0, description="Export int8 unless it loses more dev F1 than this, and not by chance; null for fp32."
     )

@@ -41,14 +41,6 @@ def batches_by_length(examples: Sequence[T], length: Callable[[T], int], tokens:
     return batches
 
 
-def with_masks(frames: Sequence[tuple[Any, Any]], share: float, mask_id: int | None) -> list[tuple[Any, Any]]:
-    """Hide a share of the units' first subwords."""
-    masked = [(ids.copy(), positions) for ids, positions in frames]
-    for ids, positions in masked if share and mask_id is not None else ():
-        ids[positions[torch.rand(len(positions)).numpy() < share]] = mask_id
-    return masked
-
-
 def padded(rows: Sequence[Any], device: torch.device) -> tuple[Tensor, Tensor]:
     """(rows, longest) values, and a bool mask with no holes, as pytorch-crf needs."""
     values = pad_sequence([torch.as_tensor(row, dtype=torch.long) for row in rows], batch_first=True)

@@ -1,7 +1,6 @@
 """The one training loop."""
 
 import os
-import re
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -111,9 +110,6 @@ def _adamw(model: nn.Module, fit: Fit) -> torch.optim.Optimizer:
         if parameter.requires_grad:
             in_head = not name.startswith("encoder.")
             rate = fit.head_learning_rate if isinstance(fit, TaggerFit) and in_head else fit.learning_rate
-            if isinstance(fit, TaggerFit) and not in_head:
-                layer = int(found[1]) if (found := re.search(r"\.layer\.(\d+)\.", name)) else -1
-                rate *= fit.layer_decay ** (model.encoder.config.num_hidden_layers - 1 - layer)  # type: ignore
             groups.setdefault((rate, fit.weight_decay if parameter.ndim > 1 else 0), []).append(parameter)
     return torch.optim.AdamW(
         [{"params": group, "lr": rate, "weight_decay": decay} for (rate, decay), group in groups.items()], fused=True

@@ -18,7 +18,7 @@ from judou.runtime.spec import Ids, Unit
 from judou.runtime.units import word_reader
 from judou.settings.schema import PunctuatorFit
 from judou.text.marks import LABELS, read_words
-from judou.training.batches import batches_by_length, with_masks, within_budget
+from judou.training.batches import batches_by_length, within_budget
 from judou.training.checkpoints import Standing
 from judou.training.encoders import Pretrained, freeze_lowest, load_pretrained, replace_embeddings
 from judou.training.loop import Harness, train
@@ -63,10 +63,7 @@ def train_punctuator(
 
     def loss_of(batch: list[Excerpt]) -> torch.Tensor:
         frames = [spec.frame(excerpt.stream.units[excerpt.words]) for excerpt in batch]
-        return tagger.nll(
-            with_masks(frames, fit.masking, pretrained.mask_id),
-            [excerpt.stream.tags[excerpt.words] for excerpt in batch],
-        )
+        return tagger.nll(frames, [excerpt.stream.tags[excerpt.words] for excerpt in batch])
 
     return tagger, train(tagger, batches, loss_of, lambda: _choose_bias(tagger, dev, fit.mark_biases), fit, harness)
 

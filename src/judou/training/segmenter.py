@@ -10,7 +10,6 @@ from judou.corpus.sentences import TextSet
 from judou.evaluation.scoring import mean_f1
 from judou.runtime.units import character_reader
 from judou.settings.schema import TaggerFit
-from judou.training.batches import with_masks
 from judou.training.checkpoints import Standing
 from judou.training.encoders import freeze_lowest, load_pretrained, replace_embeddings
 from judou.training.loop import Harness, train
@@ -36,12 +35,11 @@ def framer(tagger: Tagger) -> Callable[[str, str], Frame]:
     return lambda text, criterion: spec.frame(list(map(unit, text)), criterion)
 
 
-def nll_of(tagger: Tagger, masking: float = 0) -> Callable[[list[Piece]], torch.Tensor]:
+def nll_of(tagger: Tagger) -> Callable[[list[Piece]], torch.Tensor]:
     frame = framer(tagger)
 
     def loss_of(batch: list[Piece]) -> torch.Tensor:
-        frames = [frame(piece.text, piece.criterion) for piece in batch]
-        return tagger.nll(with_masks(frames, masking, tagger.spec.unknown_id), [piece.tags for piece in batch])
+        return tagger.nll([frame(piece.text, piece.criterion) for piece in batch], [piece.tags for piece in batch])
 
     return loss_of
 
@@ -52,6 +50,4 @@ def train_segmenter(
     torch.manual_seed(harness.seed)
     tagger = new_segmenter(fit, sorted({each.criterion for each in text}))
     batches = piece_batches(text, tagger.spec.window, fit, Random(harness.seed))
-    return tagger, train(
-        tagger, batches, nll_of(tagger, fit.masking), lambda: mean_f1(tagger.as_model(), dev), fit, harness
-    )
+    return tagger, train(tagger, batches, nll_of(tagger), lambda: mean_f1(tagger.as_model(), dev), fit, harness)
