@@ -1,0 +1,66 @@
+"""The results page says what benchmarks/results.csv says."""
+
+import runpy
+from pathlib import Path
+from types import SimpleNamespace
+from xml.etree import ElementTree
+
+import pytest
+
+from judou.experiments.design import Design
+from judou.experiments.sheet import COLUMNS, read_rows
+
+BENCHMARKS = Path(__file__).parents[2] / "benchmarks"
+RESULTS = read_rows(BENCHMARKS / "results.csv")
+
+
+@pytest.fixture(scope="module")
+def script():
+    return SimpleNamespace(**runpy.run_path(BENCHMARKS / "results_page.py"))
+
+
+def row(**given):
+    return dict.fromkeys(COLUMNS, "") | {"corpus": "udc", "split": "dev", "minutes": "10", "encoder": "tiny"} | given
+
+
+def cells(table):
+    header, _, *lines = ([c.strip() for c in line.split("|")[1:-1]] for line in table.splitlines() if "|" in line)
+    return [dict(zip(header, line, strict=True)) for line in lines]
+
+
+def labels(picture):
+    return [element.text for element in ElementTree.parse(picture).iter("{http://www.w3.org/2000/svg}text")]
+
+
+def test_the_page_and_its_plot_are_up_to_date(script, tmp_path):
+    page = script.PAGE.read_text("utf-8")
+    assert script.filled(page, RESULTS) == page, "Run benchmarks/results_page.py."
+    assert {each["experiment"] for each in RESULTS if f"<!-- measured {each['experiment']} " not in page} == set()
+    script.draw(RESULTS, tmp_path / "gains.svg")
+    assert labels(tmp_path / "gains.svg") == labels(script.PICTURE)
+
+
+def test_a_variant_is_one_line_over_its_seeds_beside_the_papers_figure(script):
+    rows = [row(experiment="criteria", variant="one-each", seed=str(seed), f1=str(90 + seed)) for seed in (1, 2, 3)]
+    gain = {"baseline": "one-each", "gain": "-0.5", "gain_low": "-1", "gain_high": "0.25"}
+    rows += [row(experiment="criteria", variant="joint", seed="1", f1="90.5", **gain), row(experiment="other")]
+    table = script.measured(rows, "criteria")
+    assert [list(line.values()) for line in cells(table)] == [
+        ["one-each", "3", "92.00", "1.00", "", "97.23", "10"],
+        ["joint", "1", "90.50", "", "−0.50 (−1.00 to +0.25)", "97.48", "10"],
+    ]
+    assert table.endswith("Set: udc dev. Encoder: tiny. Against: one-each.")
+
+
+def test_a_published_cell_has_our_test_score_or_the_reason_why_not(script):
+    ours = {"experiment": "paper-segment-table-5", "variant": "mrt", "f1": "97.5"}
+    rows = [row(**ours, split="test"), row(**ours, corpus="zx")]
+    _, mrt = cells(script.published(rows, "paper-segment-table-5"))
+    assert (mrt["udc"], mrt["zx"], mrt["msra"]) == ("97.74 **97.50**", "96.82 G", "98.12 C")
+    assert cells(script.published([], "paper-punctuate-table-2"))[-1]["vi-novels"] == "71.55 CE"
+
+
+def test_each_published_row_is_a_variant_of_its_experiment_file(script):
+    for table, variants in script.PUBLISHED["tables"].items():
+        design = Design.read(BENCHMARKS / "experiments" / f"{table}.yaml")
+        assert set(variants) == {cell.variant for cell in design.cells()}
