@@ -18,7 +18,7 @@ grid:
 variants:
   nll: {mrt.keep: nll}
   more-nll: {mrt: {risk: none, lambda: 0, nll_weight: 1}}
-  lambda-alone: {mrt.risk: none}
+  lambda-alone: {mrt: {risk: none, search: sample}}
   shuffled: {mrt: {risk: shuffled, search: sample}}
   paper: {mrt.search: sample}
   nbest:

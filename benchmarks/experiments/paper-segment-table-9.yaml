@@ -5,7 +5,6 @@ seeds: [1, 2, 3]
 corpora: {msra: all, pku: all, as: all, cityu: all}
 settings:
   profile: paper
-  keep_overlap: true
   segmenter: {layers: 1, epochs: 1, evaluations: 1, budget: 10000}
   spans.sentences: 1
   mrt.keep: nll

@@ -54,8 +54,11 @@ def forecast(task: Task, sets: list[TextSet], settings: Settings) -> Forecast:
         if (adaptation := settings.adaptation).method != "none":
             own = sum(t.size for t in sets if t.split == "raw" and t.corpus in (adaptation.corpora or [t.corpus]))
             adapted = min(own, adaptation.budget or own)
-            data_use += f"; adaptation reads {adapted:,} of {own:,} raw characters"
             work["segment/adapt"] = adapted * (depth + 2 * adaptation.epochs * _step(fit))
+            if adaptation.method == "mrt":
+                work["segment/adapt"] = adapted * depth + work["segment/score_spans"] + work["segment/finetune_mrt"]
+                adapted = min(adapted, (settings.spans.sentences or adapted) * settings.spans.max_length)
+            data_use += f"; adaptation learns from up to {adapted:,} of {own:,} raw characters"
         work["fast/label"] = labelled * depth * _INT8
         work["fast/distill"] = settings.student.epochs * (gold + labelled) * _STUDENT
     return Forecast(data_use, work)

@@ -2,6 +2,7 @@ from itertools import product
 
 import numpy as np
 import pytest
+from scipy.stats import ttest_rel
 
 import tiny
 from judou.evaluation.bootstrap import f1_of, gain_over_seeds, paired_gains, sentence_counts
@@ -24,18 +25,15 @@ def test_the_bounds_are_those_of_all_resamples():
     assert mean == only == pytest.approx((f1_of(ours) - f1_of(theirs), *np.quantile(every, [0.1, 0.9])), abs=0.7)
 
 
-def test_the_bounds_over_seeds_are_those_of_all_resamples_of_sentences_and_seeds():
-    random = np.random.default_rng(1)
-    ours, theirs = (np.stack([random.integers(9, size=(3, 4)), random.integers(18, 22, (3, 4))], 2) for _ in range(2))
-    ours[0, :, 0] += 3  # one lucky seed
-    every = [
-        np.mean([f1_of(ours[seed][list(rows)]) - f1_of(theirs[seed][list(rows)]) for seed in seeds])
-        for rows in product(range(4), repeat=4)
-        for seeds in product(range(3), repeat=3)
-    ]
-    mean = np.mean([f1_of(mine) - f1_of(other) for mine, other in zip(ours, theirs, strict=True)])
-    gain = gain_over_seeds(list(ours), list(theirs), 0.9)
-    assert gain.value == pytest.approx(mean) and gain[1:] == pytest.approx(np.quantile(every, [0.1, 0.9]), abs=1.5)
+def test_with_one_seed_only_the_sentences_bound_a_gain():
+    ours, theirs = (np.column_stack([np.random.default_rng(n).integers(9, size=40), np.full(40, 20)]) for n in (1, 2))
+    assert gain_over_seeds([ours], [theirs], 0.9) == pytest.approx(paired_gains([ours], [theirs], 0.9)[0])
+
+
+def test_where_all_sentences_agree_the_bounds_over_seeds_are_students():
+    ours, theirs = ([np.tile([right, 200], (30, 1)) for right in seeds] for seeds in ([91, 95, 92], [90, 91, 91]))
+    expected = ttest_rel([91, 95, 92], [90, 91, 91]).confidence_interval(0.95)
+    assert gain_over_seeds(ours, theirs, 0.975) == pytest.approx((2, *expected))
 
 
 def test_the_draws_are_paired():

@@ -10,8 +10,11 @@ import judou
 import tiny
 from judou.corpus.corpora import find_corpora
 from judou.evaluation.scoring import mean_f1
+from judou.experiments.outcomes import Outcome
 from judou.registry.tracking import Tracking
 from judou.registry.versions import Registry
+from judou.stages import planning
+from judou_pipelines import cells
 
 HEADS = """\
 model: punctuator
@@ -70,6 +73,11 @@ def test_cells_run_once_on_dev_and_only_the_frozen_one_meets_test(workspace, cli
     }
     assert {row["variant"] for row in rows_of(sheet) if row["split"] == "test"} == {"crf", "crf/gold_cuts"}
     assert "test" not in cli(*command).out and len(launched) == 6
+    assert "test" in {row["split"] for row in rows_of(sheet)}
+
+    file.write_text(HEADS.replace("head: crf", "head: bilstm").replace("[1, 2]", "[1]"))
+    assert cli(*command).status == 0
+    assert {row["seed"] for row in rows_of(sheet) if row["split"] == "test"} == {"2"}
     assert not Registry(Tracking(workspace.tracking_uri)).versions("punctuator")
 
 
@@ -82,6 +90,32 @@ def test_a_failed_cell_spares_the_others_and_is_tried_again(workspace, cli, laun
         outcome = cli("experiment", file, *small)
         assert (outcome.status, len(launched)) == (1, launches) and "Lower the learning rate" in outcome.err
         assert list(table(outcome)) == [("starter-prose/dev", "punctuator.head_learning_rate=0.01")]
+
+
+def test_other_sentences_of_the_same_number_are_not_paired(workspace, cli, launched, small):
+    (file := workspace.root / "ends.yaml").write_text(
+        "model: punctuator\nsettings: {punctuator.budget: 500}\nvariants:\n"
+        "  last: {corpora: {starter-prose: {cut: {train: 19, dev: 1}}}}\n"
+        "  first: {corpora: {starter-prose: {cut: {dev: 1, train: 19}}}}\n"
+    )
+    assert table(cli("experiment", file, *small))["starter-prose/dev", "first"]["gain"] == ""
+    outcomes = map(Outcome.read, workspace.state.glob("experiments/*"))
+    assert len({len(outcome.counts["starter-prose/dev"].split()) for outcome in outcomes}) == 1
+
+
+def test_the_scores_of_other_code_are_not_kept(workspace, cli, launched, small, monkeypatch):
+    (file := workspace.root / "one.yaml").write_text(
+        "model: punctuator\ncorpora: {starter-prose: {train: 900, dev: 90}}"
+    )
+    launch = cells.run_locally
+
+    def after_an_edit(*arguments, **options):
+        monkeypatch.setattr(planning, "code_digest", lambda module: "edited")
+        return launch(*arguments, **options)
+
+    monkeypatch.setattr(cells, "run_locally", after_an_edit)
+    outcome = cli("experiment", file, *small)
+    assert outcome.status == 1 and "ran other code" in outcome.err and not list(workspace.state.glob("experiments/*"))
 
 
 def test_test_is_scored_whole_and_without_the_lines_that_were_trained_on(workspace, cli, launched, small):
@@ -106,7 +140,11 @@ def test_test_is_scored_whole_and_without_the_lines_that_were_trained_on(workspa
         ("seed: 1", [], "Its keys are: "),
         ("settings: {seed: 1}", [], "seeds: [1, 2, 3]"),
         ("seeds: [1]", ["--set=seed=2"], "seeds: [1, 2, 3]"),
-        ("seeds: [1, 1]", [], "twice with the seed 1"),
+        ("seeds: [1, 1]", [], "twice with one seed"),
+        ("grid: {mrt.alpha: [0.1, 1]}", ["--set=mrt.alpha=0.5"], "compares values of mrt.alpha"),
+        ("variants: {a: , b: {mrt.alpha: 1}}", ["--set=mrt.alpha=0.5"], "compares values of mrt.alpha"),
+        ("settings: {profile: cpu, segmenter.pretrained: false}", [], "would stay random"),
+        ("seeds: [1]", ["--set=default_criterion=pku"], "teaches the criterion pku"),
         ("grid: {mrt.alpha: 1}", [], "grid.mrt.alpha: Input should be a valid list"),
         ("variants: {a: }\nbaseline: b", [], "no variant 'b'. It has: 'a'"),
         ("variants: {a: }\nfrozen: [b]", [], "no variant 'b'"),

@@ -5,9 +5,11 @@ import shutil
 import pytest
 
 import tiny
+from judou.settings.resolving import resolve_settings
 from judou.settings.schema import TASKS
 from judou.stages.code_digest import SOURCE, code_digest
 from judou.stages.planning import STAGES, plan_task
+from judou.stages.recipe import recipe_digest
 
 FILES = {"segment/a/text.txt": "1", "punctuate/b/text.txt": "2"}
 TEACHER, FAST, PUNCTUATE = ({f"{branch}/{stage}" for stage in stages} for branch, stages in STAGES.items())
@@ -73,3 +75,13 @@ def test_an_edit_changes_the_digest_of_the_stages_that_use_the_file(tmp_path, fi
         source.write("EDITED = True\n")
     modules = {stage: f"judou.stages.{stage}" for stages in STAGES.values() for stage in stages}
     assert {stage for stage, name in modules.items() if code_digest(name, tmp_path) != code_digest(name)} == expected
+
+
+def test_a_recipe_keeps_the_digest_that_registries_hold_until_a_setting_does_something():
+    def digest(task, *assignments):
+        settings = resolve_settings({}, "paper", assignments)
+        return recipe_digest(plan_task(task, settings, {f"{task}/a/train.txt": "0"}, "store"))
+
+    assert (digest("segment"), digest("punctuate")) == ("2e3b02dfdd8ab099", "076c3bd1ca9af2f8")
+    changes = ["mrt.keep=nll", "segmenter.pretrained=false", "adaptation.method=mrt", "noise.rate=0.1", "seed=1"]
+    assert len({digest("segment"), *(digest("segment", change) for change in changes)}) == 1 + len(changes)

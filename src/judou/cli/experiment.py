@@ -34,8 +34,8 @@ def experiment(
 ) -> None:
     """Run a grid of settings and seeds, and compare the variants. Nothing is registered; finished cells are skipped."""
     from judou.experiments.comparing import compare, table_of
-    from judou.experiments.design import Design, chosen
-    from judou.experiments.jobs import Jobs, settings_of
+    from judou.experiments.design import Design, chosen, varied_keys
+    from judou.experiments.jobs import Jobs, assigned_keys, settings_of
     from judou.experiments.sheet import merge_rows, read_rows
 
     design, changes = Design.read(file), assignments or ()
@@ -43,6 +43,8 @@ def experiment(
     wanted = design.frozen_cells(cells) if final else cells
     if variants and not (wanted := [cell for cell in chosen(cells, variants) if cell in wanted]):
         raise JudouError(f"--final runs only frozen variants. Name {variants[0]!r} under `frozen` in {file}.")
+    for key in sorted(varied_keys(cells).intersection(assigned_keys(changes))):
+        raise JudouError(f"The experiment compares values of {key}, so --set cannot fix it. Change it in {file}.")
     settings = [settings_of(cell, Workspace.find(), changes) for cell in cells]
     if spec:
         write_spec(spec, settings[0].cluster, settings[0].cluster.gpu, [TASK_OF[design.branch]], design.branch)
@@ -78,12 +80,11 @@ def experiment(
 
 def _run(workspace: Workspace, job: "Job", cluster: bool) -> bool:
     """One cell's failure, such as a loss that overflows, must not cost the night of the others."""
-    from judou.experiments.outcomes import Outcome
     from judou_pipelines.cells import run_here, run_on_cluster
 
     with workspace.locked("run"):
         try:
-            Outcome.of((run_on_cluster if cluster else run_here)(workspace, job, say)).write(job.path)
+            job.finish((run_on_cluster if cluster else run_here)(workspace, job, say))
         except JudouError as error:
             say(f"Error: {error}")
             return False

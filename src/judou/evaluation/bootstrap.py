@@ -1,6 +1,7 @@
 """Is one model better than another on the same sentences, or only lucky?"""
 
 from collections.abc import Iterable, Sequence
+from math import hypot, sqrt
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -62,14 +63,21 @@ def paired_gains(ours: Sequence[Counts], theirs: Sequence[Counts], confidence: f
 
 
 def gain_over_seeds(ours: Sequence[Counts], theirs: Sequence[Counts], confidence: float) -> Gain:
-    """The gain in mean F1 of paired runs on one set. Each draw takes sentences and seeds anew: luck lies in both."""
+    """The gain in mean F1 of paired runs on one set. Luck lies in the sentences and in the seeds.
+
+    A few seeds are too few to resample, so Student's t widens the bounds that the sentences give.
+    """
+    from scipy.special import stdtrit
+
     both = np.stack([ours, theirs]).astype(np.float64)  # (2, seeds, sentences, 2)
     random, (seeds, size), draws = np.random.default_rng(0), both.shape[1:3], []
     for _ in range(_DRAWS):
         mine, other = _f1(np.bincount(random.integers(size, size=size), minlength=size) @ both)  # each (seeds,)
-        draws.append((mine - other)[random.integers(seeds, size=seeds)].mean())
-    mine, other = _f1(both.sum(2))
-    return _bounded((mine - other).mean(), np.array(draws), confidence)
+        draws.append((mine - other).mean())
+    gains = np.subtract(*_f1(both.sum(2)))  # (seeds,)
+    value, low, high = _bounded(gains.mean(), np.array(draws), confidence)
+    margin = stdtrit(seeds - 1, confidence) * gains.std(ddof=1) / sqrt(seeds) if seeds > 1 else 0
+    return Gain(value, value - hypot(value - low, margin), value + hypot(high - value, margin))
 
 
 def _bounded(value: float, draws: NDArray[np.float64], confidence: float) -> Gain:

@@ -66,7 +66,7 @@ def table_of(lines: list[Line]) -> str:
 def _gain(name: str, ours: dict[int, Outcome], theirs: dict[int, Outcome]) -> Gain | None:
     """Over the seeds that both have, and only on the same sentences."""
     seeds = [seed for seed in ours if seed in theirs and name in ours[seed].counts]
-    mine, other = ([unpacked(each[seed].counts[name]) for seed in seeds] for each in (ours, theirs))
-    if not seeds or len({len(counts) for counts in mine + other}) > 1:
+    if len({each[seed].digests[name] for each in (ours, theirs) for seed in seeds}) != 1:
         return None
+    mine, other = ([unpacked(each[seed].counts[name]) for seed in seeds] for each in (ours, theirs))
     return gain_over_seeds(mine, other, (1 + CONFIDENCE) / 2)

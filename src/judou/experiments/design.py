@@ -79,8 +79,11 @@ class Design(_Choices):
             if len(cells) > MOST_CELLS:
                 raise JudouError(f"The experiment {self.name} has over {MOST_CELLS:,} cells. Make its grid smaller.")
         rows = Counter((c.variant, c.seed, corpus) for c in cells for corpus in scored_corpora(c.corpora))
-        for variant, seed, corpus in (row for row, count in rows.items() if count > 1):
-            raise JudouError(f"{variant} scores {corpus} twice with the seed {seed}. Give each value only once.")
+        for variant, _, corpus in (row for row, count in rows.items() if count > 1):
+            raise JudouError(
+                f"The variant {variant!r} scores {corpus} twice with one seed. Give each seed and value only once, "
+                "and make a variant of each choice of corpora that shares a dev or test set with another."
+            )
         chosen(cells, [*self.frozen, *(cell.baseline for cell in cells)])
         turns = {seed: turn for turn, seed in enumerate(dict.fromkeys(cell.seed for cell in cells))}
         return sorted(cells, key=lambda cell: turns[cell.seed])
@@ -119,6 +122,11 @@ def chosen(cells: list[Cell], names: Sequence[str]) -> list[Cell]:
         listed = ", ".join(map(repr, dict.fromkeys(cell.variant for cell in cells)))
         raise JudouError(f"The experiment has no variant {name!r}. It has: {listed}.")
     return [cell for cell in cells if cell.names.intersection(names)]
+
+
+def varied_keys(cells: list[Cell]) -> set[str]:
+    keys = {key for cell in cells for key in cell.settings}
+    return {key for key in keys if len({repr(cell.settings.get(key, ...)) for cell in cells}) > 1}
 
 
 def _pairs(axes: Any, variants: Any) -> Iterator[tuple[tuple[Any, ...], tuple[str, Variant]]]:

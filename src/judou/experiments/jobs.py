@@ -16,7 +16,7 @@ from judou.experiments.selection import select
 from judou.settings.files import read_yaml
 from judou.settings.resolving import flatten, resolve_settings
 from judou.settings.schema import TASK_OF, Settings
-from judou.stages.documents import Scope
+from judou.stages.documents import History, Scope
 from judou.stages.planning import plan_task
 from judou.stages.pointer import Pointer
 from judou.workspace import SETTINGS_FORMAT, Workspace
@@ -27,16 +27,30 @@ class Job:
     cell: Cell
     pointer: Pointer
     path: Path  # of its outcome, named by the key of its last stage: other data, settings or code make another
+    code: dict[str, str]  # the digest of each stage's
 
     @property
     def outcome(self) -> Outcome | None:
         return Outcome.read(self.path)
 
+    def finish(self, history: History) -> None:
+        """The DAG plans anew with the code that it finds, and that code's scores must not pass for this one's."""
+        if any(self.code.get(record.stage, record.code) != record.code for record in history.records):
+            raise JudouError(
+                "The cell ran other code than this command. Start the command again if judou was changed meanwhile; "
+                "on a cluster, build cluster.image from this judou."
+            )
+        Outcome.of(history).write(self.path)
+
+
+def assigned_keys(assignments: Sequence[str]) -> list[str]:
+    return [each.partition("=")[0].strip() for each in assignments]
+
 
 def settings_of(cell: Cell, workspace: Workspace | None, assignments: Sequence[str]) -> Settings:
     """Later sources win: `judou.yaml`, the experiment's file, then `--set`."""
     stored = flatten(read_yaml(workspace.settings_file, SETTINGS_FORMAT)) if workspace else {}
-    if any(each.partition("=")[0].strip() == "seed" for each in assignments):
+    if "seed" in assigned_keys(assignments):
         raise JudouError("An experiment takes its seeds from its file, as in `seeds: [1, 2, 3]`.")
     seed = {} if cell.seed is None else {"seed": cell.seed}
     try:
@@ -65,13 +79,14 @@ class Jobs:
         if task == "segment" and settings.adaptation.method != "none":
             corpora_to_adapt_to(with_raw, settings.adaptation.corpora)
         if task == "segment" and settings.default_criterion not in criteria:
-            if "default_criterion" in cell.settings:
+            if "default_criterion" in [*cell.settings, *assigned_keys(self._assignments)]:
                 raise JudouError(f"No corpus of {cell.variant!r} teaches the criterion {settings.default_criterion}.")
             settings.default_criterion = criteria[0]
         scope = Scope(branch=self._branch, scores_test=scores_test)
         pointer = Pointer(data_hash=data_hash, store=self._store, settings=settings, tasks=[task], scope=scope)
-        key = plan_task(task, settings, list_files(self._store, data_hash), self._store, scope)[-1].key
-        return Job(cell, pointer, self._workspace.state / "experiments" / f"{key}.json")
+        plans = plan_task(task, settings, list_files(self._store, data_hash), self._store, scope)
+        path = self._workspace.state / "experiments" / f"{plans[-1].key}.json"
+        return Job(cell, pointer, path, {plan.stage: plan.code for plan in plans})
 
     def _data_of(self, cell: Cell) -> tuple[str, list[str], list[str]]:
         """Its hash, the criteria that it teaches in the file's order, and its corpora with raw text."""

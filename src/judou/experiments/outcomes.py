@@ -14,6 +14,7 @@ class Outcome(BaseModel):
     format_version: Literal[1] = 1
     scores: dict[str, dict[str, float]]  # by `corpus/split`, or `corpus/split/view`
     counts: dict[str, str]  # of each sentence, for the bootstrap
+    digests: dict[str, str]  # of each set's text
     minutes: float  # of all its stages, reused ones too
     encoder: str
     trained_on: str
@@ -28,12 +29,15 @@ class Outcome(BaseModel):
         train = {name.removesuffix("/train"): size for name, size in sizes.items() if name.endswith("/train")}
         epoch = min(sum(train.values()), fit["budget"] or sum(train.values()))
         frozen = f" ({fit['frozen_layers']} frozen)" if fit["frozen_layers"] else ""
+        raw = history.of("adapt").summary.get("characters") if tagger == "segmenter" else None
+        adapted = f", then {raw / 1000:.0f}K raw" if raw else ""
         return cls(
             scores={result["name"]: result["scores"] for result in evaluated.summary["results"]},
             counts=evaluated.summary["counts"],
+            digests=evaluated.summary["digests"],
             minutes=sum(record.seconds for record in history.records if record.key) / 60,
             encoder=f"{Path(split_encoder(fit['encoder'])[0]).name}: {fit['layers'] or 'all'} layers{frozen}",
-            trained_on=f"{' + '.join(train)}: {fit['epochs']} × {epoch / 1000:.0f}K",
+            trained_on=f"{' + '.join(train)}: {fit['epochs']} × {epoch / 1000:.0f}K{adapted}",
             predictor_accuracy=history.of("train_predictor").summary["dev_score"] if tagger == "segmenter" else None,
         )
 

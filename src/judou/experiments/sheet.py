@@ -11,6 +11,7 @@ from judou.experiments.comparing import Line
 from judou.text.marks import LABELS
 
 _KEY = ("experiment", "corpus", "split", "variant", "seed")
+_VIEWS = ("/gold_cuts", "/unseen")
 _MEASURES = ("precision", "recall", *(f"{label.lower()}_f1" for label in LABELS if label != "O"))
 COLUMNS = (
     *_KEY,
@@ -35,8 +36,22 @@ def read_rows(path: Path) -> list[Row]:
 
 
 def merge_rows(path: Path, experiment: str, lines: list[Line]) -> None:
-    """The file's other rows and columns stay."""
-    merged = {tuple(row[column] for column in _KEY): row for row in read_rows(path)}
+    """The file's other rows and columns stay, but for the test scores of a variant's earlier recipe."""
+    outcomes = {
+        (experiment, line.name.split("/")[0], line.variant, str(seed)): outcome
+        for line in lines
+        for seed, outcome in line.outcomes.items()
+    }
+
+    def is_outdated(row: Row) -> bool:
+        name = f"{row['corpus']}/{row['split']}"
+        for view in _VIEWS:
+            variant = row["variant"].removesuffix(view)
+            if outcome := outcomes.get((row["experiment"], row["corpus"], variant, row["seed"])):
+                return name + row["variant"].removeprefix(variant) not in outcome.scores
+        return False
+
+    merged = {tuple(row[column] for column in _KEY): row for row in read_rows(path) if not is_outdated(row)}
     for row in (row for line in lines for row in _rows_of(experiment, line)):
         merged.setdefault(tuple(row[column] for column in _KEY), {}).update(row)
     columns = dict.fromkeys([*COLUMNS, *(column for row in merged.values() for column in row)])

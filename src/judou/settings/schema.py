@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, field_validator
 
 from judou.settings.cluster import Cluster
 from judou.settings.strict import Strict
@@ -37,6 +37,13 @@ class EncoderFit(Fit):
     window: int = Field(ge=16, description="Subwords that the model reads at once.")
     budget: int | None = Field(ge=1, description="Most characters or syllables in an epoch; null takes all.")
     dev_size: int | None = Field(ge=1, description="Most characters or syllables of each dev set scored in training.")
+
+    @field_validator("frozen_layers")
+    @classmethod
+    def _are_pretrained(cls, layers: int, others: ValidationInfo) -> int:
+        if layers and others.data.get("pretrained") is False:
+            raise ValueError("without `pretrained`, frozen layers would stay random; set it to 0")
+        return layers
 
 
 class TaggerFit(EncoderFit):

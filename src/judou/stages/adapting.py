@@ -41,10 +41,12 @@ def adapt_tagger(
     if fit.method == "mrt":
         scored = scored_sentences(stage, labelled, predictor, tagger.spec.window)
         standing, work = finetune(tagger, scored, dev, MrtFit(**stage.settings["mrt"]), harness), "MRT"
+        stage.summary["characters"] = sum(len(sentence.text) for sentence in scored)
     else:
         found = [set() if fit.cohesion is None else new_words(text, gold, fit.cohesion) for text in labelled]
         standing = self_train(tagger, list(map(with_joined, labelled, found)), gold, dev, fit, harness)
         work = f"self-training with {sum(map(len, found)):,} new words"
+        stage.summary["characters"] = sum(text.size for text in labelled)
 
     if kept := fit.always or not own_dev or standing.best_score > before:
         tagger.save(stage.output)

@@ -8,6 +8,7 @@ from judou.corpus.sentences import load_sets
 from judou.evaluation.bootstrap import counts_of, packed
 from judou.evaluation.mistakes import Mistakes
 from judou.evaluation.results import result_on_unseen, results_on
+from judou.evaluation.scoring import digest_of
 from judou.stages.documents import BUNDLE
 from judou.stages.running import Stage, cached_stage
 
@@ -22,9 +23,10 @@ def evaluate(stage: Stage, corpus: Path, exported: Path) -> None:
         stage.observe(done, len(sets), {"sets": done})
     if answers is not None:
         stage.summary["counts"] = {text.name: packed(counts_of(text, answers[text.name])) for text in sets}
+        stage.summary["digests"] = {text.name: digest_of([text]) for text in sets}
         if stage.history.of("validate").settings["keep_overlap"]:
             trained = all_fingerprints(load_sets(corpus, "train"))
-            results += [result_on_unseen(text, answers[text.name], trained) for text in sets if text.split == "test"]
+            results += [result_on_unseen(text, answers[text.name], trained) for text in sets]
     dev_f1 = fmean(result.scores["f1"] for result in results if result.decides)
     metrics = {"dev_f1": dev_f1} | {f"{r.name}/{name}": value for r in results for name, value in r.scores.items()}
     stage.run.log_metrics(metrics)

@@ -1,6 +1,5 @@
 """Registers the bundle as an MLflow model version, once, and puts it before the gate."""
 
-import hashlib
 import json
 from importlib.metadata import version as version_of
 from pathlib import Path
@@ -23,6 +22,7 @@ from judou.settings.schema import MODEL_NAMES, GateRules
 from judou.stages.code_digest import code_digest
 from judou.stages.documents import BUNDLE, History, PipelineRun, Plan
 from judou.stages.events import announcing_failure
+from judou.stages.recipe import recipe_digest
 from judou.stages.running import Stage, running
 
 _CORPUS_TAG = "corpus_key"  # while it is the same, so are the sets on which the version was scored
@@ -105,9 +105,8 @@ def _add(stage: Stage, registry: Registry, bundle: Path, tags: dict[str, str]) -
 
 def _lineage_tags(stage: Stage, pipeline: PipelineRun, dev: list[TextSet]) -> dict[str, str]:
     records = stage.history.records
-    recipe = json.dumps(sorted([record.name, record.choices] for record in records), sort_keys=True)
     tags = {
-        RECIPE_TAG: hashlib.sha256(recipe.encode()).hexdigest()[:16],
+        RECIPE_TAG: recipe_digest(records),
         _CORPUS_TAG: stage.history.of("validate").key,
         "data_hash": pipeline.data_hash,
         "settings": json.dumps(pipeline.settings),
