@@ -9,7 +9,7 @@ settings:
      dev_size: 1000, int8_tolerance: null}
   noise.seed: 1
   predictor: {seed: 1, frozen_layers: 9, epochs: 1, budget: 30000}
-  spans: {sentences: 1000, max_length: 20}
+  spans: {sentences: 1000, max_length: 16}
   mrt:
     {keep: mrt, risk: predictor, search: nbest, candidates: 10, alpha: 0.5, lambda: 0.1, nll_weight: 0, epochs: 2,
      learning_rate: 1.0e-5, batch_tokens: 300, evaluations: 1}
