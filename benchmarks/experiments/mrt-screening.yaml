@@ -23,9 +23,5 @@ variants:
   paper: {mrt.search: sample}
   nbest:
   flips: {mrt.search: flips}
-  centred: {mrt.risk: centred}
-  hidden: {mrt.risk: hidden}
   with-nll: {mrt.nll_weight: 0.3}
   paper-nll: {mrt: {search: sample, nll_weight: 1}}
-  centred-nll: {mrt: {risk: centred, search: sample, nll_weight: 1}}
-  hidden-nll: {mrt: {risk: hidden, search: sample, nll_weight: 1}}

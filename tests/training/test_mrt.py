@@ -13,9 +13,8 @@ from judou.text.bmes import S, tags_of_words
 from judou.training.candidates import flips
 from judou.training.encoders import load_pretrained
 from judou.training.masks import all_masks, legal_masks, risk
-from judou.training.mrt import mrt_loss, regularised_risk
+from judou.training.mrt import mrt_loss, regularised_risk, risks_of
 from judou.training.predictor import Predictor
-from judou.training.risks import risks_by
 from judou.training.segmenter import framer, new_segmenter
 from judou.training.spans import Scored, choose_pieces
 
@@ -70,7 +69,7 @@ def test_the_risk_is_the_mean_expected_distance_over_the_legal_masks(encoders):
         return np.mean(each)
 
     predictor = Predictor(model, tokenizer, spec, pretrained.mask_id)
-    errors = predictor.span_errors(text, 2, predictor.unit_embeddings())[:, :-1]
+    errors = predictor.span_errors(text, 2, predictor.unit_embeddings())
     expected = np.mean([distance(0, 2), distance(2, 3), distance(3, 5), distance(4, 6)])
     assert np.nanstd(errors) > 0.01
     assert risk(tags_of_words(["我们", "在", "图书馆"]), errors) == pytest.approx(expected, abs=1e-5)
@@ -87,21 +86,21 @@ def test_a_step_moves_probability_to_the_candidate_of_lower_risk(encoders, searc
     settings = tiny.settings(encoders("bert"), f"mrt.search={search}", "mrt.candidates=50")  # so both get sampled
     torch.manual_seed(0)
     tagger = new_segmenter(settings.segmenter, ["a"]).eval()
-    sentence = Scored("明天", "a", [S, S], np.array([[alone, together], [alone, np.nan]], np.float32), None)
+    sentence = Scored("明天", "a", [S, S], np.array([[alone, together], [alone, np.nan]], np.float32))
     frame, safer = framer(tagger)("明天", "a"), [["明天"] if together < alone else ["明", "天"]]
     before = log_probabilities(tagger, frame, safer).exp()
-    mrt_loss(tagger, [frame], [sentence], settings.mrt, risks_by("predictor", [])).backward()
+    mrt_loss(tagger, [frame], [sentence], settings.mrt).backward()
     torch.optim.SGD(tagger.parameters(), lr=0.05).step()
     assert log_probabilities(tagger, frame, safer).exp() > before + 0.01
 
 
 @pytest.mark.parametrize(("kind", "nll_weight"), [("predictor", 0), ("predictor", 0.5), ("none", 1)])
 def test_a_padded_batch_has_the_loss_of_equation_5_over_all_segmentations(encoders, kind, nll_weight):
-    settings = tiny.settings(encoders("bert"), "mrt.candidates=16", f"mrt.nll_weight={nll_weight}")
+    settings = tiny.settings(encoders("bert"), "mrt.candidates=16", f"mrt.risk={kind}", f"mrt.nll_weight={nll_weight}")
     torch.manual_seed(0)
     tagger, random = new_segmenter(settings.segmenter, ["a"]).eval(), np.random.default_rng(0)
     labels = {"".join(words): words for words in (["我们", "在", "一起"], ["下雨", "了"], ["好"])}
-    batch = [Scored(t, "a", tags_of_words(labels[t]), random.random((len(t), 2), np.float32), None) for t in labels]
+    batch = [Scored(t, "a", tags_of_words(labels[t]), random.random((len(t), 2), np.float32)) for t in labels]
     frames = [framer(tagger)(sentence.text, "a") for sentence in batch]
     losses, nll = [], 0
     for sentence, frame in zip(batch, frames, strict=True):
@@ -110,14 +109,14 @@ def test_a_padded_batch_has_the_loss_of_equation_5_over_all_segmentations(encode
         risks = [risk(tags_of_words(words), sentence.errors) for words in candidates]
         losses.append((kind != "none") * powers @ risks / powers.sum() - 0.1 * powers.sum())
         nll -= log_probabilities(tagger, frame, [labels[sentence.text]]).item() / len("".join(labels))
-    loss = mrt_loss(tagger, frames, batch, settings.mrt, risks_by(kind, batch))
+    loss = mrt_loss(tagger, frames, batch, settings.mrt)
     assert loss.item() == pytest.approx(np.mean(losses) + nll_weight * nll, abs=1e-5)
 
 
 def test_shuffled_risks_are_the_same_numbers_on_other_candidates():
     random, paths = np.random.default_rng(0), [tags_of_words(words) for words in segmentations("abcde")]
-    sentence = Scored("abcde", "a", paths[0], random.random((5, 2), np.float32), None)
-    true, shuffled = (risks_by(kind, [])(sentence, paths, random) for kind in ("predictor", "shuffled"))
+    errors = random.random((5, 2), np.float32)
+    true, shuffled = (risks_of(paths, errors, kind, random) for kind in ("predictor", "shuffled"))
     assert shuffled != true and sorted(shuffled) == sorted(true)
 
 

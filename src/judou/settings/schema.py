@@ -15,7 +15,7 @@ Branch = Literal["segment", "fast", "punctuate"]
 TASK_OF: dict[Branch, Task] = {"segment": "segment", "fast": "segment", "punctuate": "punctuate"}
 MODEL_NAMES: dict[Branch, str] = {"segment": "segmenter", "fast": "segmenter-fast", "punctuate": "punctuator"}
 Head = Literal["linear", "crf", "bilstm", "bilstm-crf"]
-Risk = Literal["predictor", "shuffled", "none", "centred", "hidden"]
+Risk = Literal["predictor", "shuffled", "none"]
 Precision = Literal["auto", "fp32", "bf16"]
 
 

@@ -38,6 +38,6 @@ def scored_sentences(
             return predictor.span_errors(piece.text, mask_count, embeddings)
 
     for piece, errors in zip(pieces, resumed(pieces, partial(map, errors_in), stage.checkpoints), strict=True):
-        scored.append(Scored(piece.text, piece.criterion, piece.tags, errors[:, :-1], errors[:, -1]))
+        scored.append(Scored(piece.text, piece.criterion, piece.tags, errors))
         stage.observe(len(scored), len(pieces), {"sentences": len(scored)})
     return scored

@@ -9,15 +9,21 @@ from torch import Tensor
 
 from judou.corpus.sentences import TextSet
 from judou.evaluation.scoring import mean_f1
-from judou.settings.schema import MrtFit
+from judou.settings.schema import MrtFit, Risk
 from judou.training.batches import batches_by_length, padded
-from judou.training.candidates import flips, n_best, sample
+from judou.training.candidates import TagPath, flips, n_best, sample
 from judou.training.checkpoints import Standing
 from judou.training.loop import Harness, train
-from judou.training.risks import Risks, risks_by
+from judou.training.masks import SpanErrors, risk
 from judou.training.segmenter import framer
 from judou.training.spans import Scored
 from judou.training.tagger import Frame, Tagger
+
+
+def risks_of(paths: Sequence[TagPath], errors: SpanErrors, kind: Risk, random: np.random.Generator) -> list[float]:
+    """The paper's risks, or one of their controls."""
+    risks = [0.0 if kind == "none" else risk(path, errors) for path in paths]
+    return random.permutation(risks).tolist() if kind == "shuffled" else risks
 
 
 def regularised_risk(log_p: Tensor, risks: Tensor, alpha: float, lambda_: float) -> Tensor:
@@ -26,7 +32,7 @@ def regularised_risk(log_p: Tensor, risks: Tensor, alpha: float, lambda_: float)
     return (sharpened.softmax(0) * risks).sum() - lambda_ * sharpened.exp().sum()
 
 
-def mrt_loss(tagger: Tagger, frames: Sequence[Frame], batch: Sequence[Scored], fit: MrtFit, risks: Risks) -> Tensor:
+def mrt_loss(tagger: Tagger, frames: Sequence[Frame], batch: Sequence[Scored], fit: MrtFit) -> Tensor:
     assert tagger.crf is not None
     emissions, filled = tagger.emissions(frames)  # (sentences, characters, tags)
     spec, random = tagger.spec, np.random.default_rng(torch.initial_seed())
@@ -45,16 +51,17 @@ def mrt_loss(tagger: Tagger, frames: Sequence[Frame], batch: Sequence[Scored], f
     tags, mask = padded([path for paths in candidates for path in paths], emissions.device)  # (candidates, characters)
     repeated = emissions.repeat_interleave(torch.tensor(counts, device=emissions.device), dim=0)
     log_p = tagger.crf(repeated, tags, mask, reduction="none")  # (candidates,)
+    risks = [risks_of(paths, each.errors, fit.risk, random) for paths, each in zip(candidates, batch, strict=True)]
     losses = [
-        regularised_risk(own, own.new_tensor(risks(sentence, paths, random)), fit.alpha, fit.lambda_)
-        for own, paths, sentence in zip(log_p.split(counts), candidates, batch, strict=True)
+        regularised_risk(own, own.new_tensor(own_risks), fit.alpha, fit.lambda_)
+        for own, own_risks in zip(log_p.split(counts), risks, strict=True)
     ]
     labels, _ = padded([sentence.tags for sentence in batch], emissions.device)
     return torch.stack(losses).mean() - fit.nll_weight * tagger.crf(emissions, labels, filled, reduction="token_mean")
 
 
 def finetune(tagger: Tagger, scored: list[Scored], dev: list[TextSet], fit: MrtFit, harness: Harness) -> Standing:
-    frame, random, risks = framer(tagger), Random(harness.seed), risks_by(fit.risk, scored)
+    frame, random = framer(tagger), Random(harness.seed)
     batches = [
         batch
         for _ in range(fit.epochs)
@@ -62,6 +69,6 @@ def finetune(tagger: Tagger, scored: list[Scored], dev: list[TextSet], fit: MrtF
     ]
 
     def loss_of(batch: list[Scored]) -> Tensor:
-        return mrt_loss(tagger, [frame(sentence.text, sentence.criterion) for sentence in batch], batch, fit, risks)
+        return mrt_loss(tagger, [frame(sentence.text, sentence.criterion) for sentence in batch], batch, fit)
 
     return train(tagger, batches, loss_of, lambda: mean_f1(tagger.as_model(), dev), fit, harness)

@@ -48,11 +48,8 @@ class Predictor(nn.Module):
             row[positions[start] : positions[stop - 1] + 1] = True
         # The output layer is as costly as two encoder layers, so it sees the masked positions only.
         with self.masked_lm.get_output_embeddings().register_forward_pre_hook(lambda _, inputs: inputs[0][hidden]):
-            out = self.masked_lm(
-                input_ids=ids.masked_fill(hidden, self.mask_id), attention_mask=attention, output_hidden_states=True
-            )
-        self.states = out.hidden_states[-1][hidden].detach().float()
-        return out.logits.float(), ids[hidden]
+            logits = self.masked_lm(input_ids=ids.masked_fill(hidden, self.mask_id), attention_mask=attention).logits
+        return logits.float(), ids[hidden]
 
     def unit_embeddings(self) -> Tensor:
         return nn.functional.normalize(self.masked_lm.get_input_embeddings().weight.detach(), dim=1)
@@ -60,8 +57,7 @@ class Predictor(nn.Module):
     @torch.no_grad()
     def span_errors(self, text: str, mask_count: int, unit_embeddings: Tensor) -> SpanErrors:
         """Δ for every span: the expected 1 − cos between the predicted and the true characters' embeddings."""
-        errors = np.full((len(text), mask_count + 1), np.nan, np.float32)
-        states: dict[Span, Tensor] = {}
+        errors = np.full((len(text), mask_count), np.nan, np.float32)
         masks, size = all_masks(len(text), mask_count), max(1, _SCORING_TOKENS // len(text))
         for chunk in (masks[first : first + size] for first in range(0, len(masks), size)):
             logits, true = self([(text, mask) for mask in chunk])
@@ -70,10 +66,6 @@ class Predictor(nn.Module):
                 deltas = 1 - (expected * unit_embeddings[true]).sum(1)  # (masked,)
             for (start, stop), delta in zip(chunk, deltas.cpu().split([b - a for a, b in chunk]), strict=True):
                 errors[start, stop - start - 1] = delta.mean()
-            states |= dict(zip(chunk, self.states.cpu().split([b - a for a, b in chunk]), strict=True))
-        for gap in range(len(text) - 1 if mask_count > 1 else 0):
-            alone = torch.cat([states[gap, gap + 1], states[gap + 1, gap + 2]])
-            errors[gap, -1] = (alone - states[gap, gap + 2]).norm(dim=1).mean()
         return errors
 
     def save(self, folder: Path) -> None:

@@ -20,7 +20,6 @@ class Scored(NamedTuple):
     criterion: str
     tags: list[int]  # its labels
     errors: SpanErrors
-    moves: SpanErrors
 
 
 def choose_pieces(train: list[TextSet], count: int | None, max_length: int, random: Random) -> list[Piece]:
@@ -38,13 +37,10 @@ def choose_pieces(train: list[TextSet], count: int | None, max_length: int, rand
 
 def save_scored(scored: list[Scored], folder: Path) -> None:
     (folder / _TEXTS).write_text(json.dumps([each[:3] for each in scored], ensure_ascii=False), "utf-8")
-    np.save(folder / _ERRORS, np.concatenate([np.column_stack([each.errors, each.moves]) for each in scored]))
+    np.save(folder / _ERRORS, np.concatenate([each.errors for each in scored]))
 
 
 def load_scored(folder: Path) -> list[Scored]:
     texts = json.loads((folder / _TEXTS).read_bytes())
     errors = np.split(np.load(folder / _ERRORS), np.cumsum([len(text) for text, *_ in texts])[:-1])
-    return [
-        Scored(text, name, tags, table[:, :-1], table[:, -1])
-        for (text, name, tags), table in zip(texts, errors, strict=True)
-    ]
+    return [Scored(text, name, tags, table) for (text, name, tags), table in zip(texts, errors, strict=True)]
