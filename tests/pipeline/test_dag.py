@@ -10,7 +10,8 @@ import pytest
 
 
 def judou(*arguments, cwd):
-    done = subprocess.run([sys.executable, "-m", "judou", *arguments], cwd=cwd, capture_output=True, text=True)
+    command = [sys.executable, "-P", "-m", "judou", *arguments]  # -P: as in the script, the folder is not imported
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done
 
