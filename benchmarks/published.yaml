@@ -55,4 +55,15 @@ lacking:
 # The published row that each measured variant is shown beside.
 beside:
   headline: {best: [paper-segment-table-6, mrt]}
+  mrt-screening:
+    nll noise.rate=0: [paper-segment-table-5, nll]
+    paper noise.rate=0: [paper-segment-table-5, mrt]
+    nll noise.rate=0.1: [paper-segment-table-7, nll]
+    paper noise.rate=0.1: [paper-segment-table-7, mrt]
+  mrt-ablations: {paper: [paper-segment-table-5, mrt]}
+  mask-count:
+    predictor.mask_count=2: [paper-segment-table-9, predictor.mask_count=2]
+    predictor.mask_count=3: [paper-segment-table-9, predictor.mask_count=3]
+    predictor.mask_count=4: [paper-segment-table-9, predictor.mask_count=4]
+    predictor.mask_count=5: [paper-segment-table-9, predictor.mask_count=5]
   criteria: {one-each: [paper-segment-table-5, nll], joint: [paper-segment-table-6, nll]}

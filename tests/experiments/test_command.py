@@ -38,7 +38,7 @@ def rows_of(path):
 def test_cells_run_once_on_dev_and_only_the_frozen_one_meets_test(workspace, cli, launched, small):
     (file := workspace.root / "heads.yaml").write_text(HEADS)
     (sheet := workspace.root / "results.csv").write_text(
-        "\ufeffexperiment,corpus,split,variant,seed,f1,note\r\nother,c,dev,v,1,50,mine\r\n\r\n"
+        "\ufeffexperiment,corpus,split,variant,seed,f1,note\r\nother,c,dev,v,1,50,mine\r\n\r\n,,,,,,\r\n  \r\n"
     )
     command = ["experiment", file, "--csv", sheet, *small]
     first = cli(*command)

@@ -32,7 +32,7 @@ def read_rows(path: Path) -> list[Row]:
         raise JudouError(f"{path} is not CSV in UTF-8: {error}. Name another file.") from error
     if (reader.fieldnames and not set(_KEY) <= set(reader.fieldnames)) or any(None in row for row in rows):
         raise JudouError(f"{path} is not a comma-separated table with {', '.join(_KEY)}. Name another file.")
-    return rows
+    return [row for row in rows if "".join(row.values()).strip()]
 
 
 def merge_rows(path: Path, experiment: str, lines: list[Line]) -> None:
