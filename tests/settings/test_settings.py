@@ -7,11 +7,12 @@ from judou import JudouError
 from judou.settings.resolving import meanings, resolve_settings
 
 
-@pytest.mark.parametrize("profile", ["quick", "cpu", "paper"])
-def test_every_profile_has_the_papers_loss_and_no_noise(profile):
+@pytest.mark.parametrize(("profile", "nll_weight"), [("quick", 1), ("cpu", 1), ("paper", 0)])
+def test_every_profile_has_the_papers_loss_and_no_noise_and_the_small_ones_add_nll(profile, nll_weight):
     settings = resolve_settings({"profile": profile})
     mrt = settings.mrt
     assert (mrt.candidates, mrt.alpha, mrt.lambda_, settings.predictor.mask_count) == (10, 0.5, 0.1, 2)
+    assert (mrt.search, mrt.nll_weight) == ("sample", nll_weight)
     assert settings.noise.rate == 0
 
 

@@ -27,11 +27,11 @@ common:
   mrt:
     <<: *fit
     candidates: 10
-    search: nbest
+    search: sample
     alpha: 0.5
     lambda: 0.1
     risk: predictor
-    nll_weight: 0
+    nll_weight: 1
     keep: better
   adaptation:
     <<: *fit
@@ -124,7 +124,7 @@ paper:
      evaluations: 10, dev_size: null}
   predictor: {window: 256, frozen_layers: 0, epochs: 10, batch_tokens: 3000, budget: null, evaluations: 10, dev_size: null}
   spans: {sentences: null, max_length: 256}
-  mrt: {search: sample, epochs: 5, learning_rate: 2.0e-5, batch_tokens: 3000, evaluations: 5}
+  mrt: {nll_weight: 0, epochs: 5, learning_rate: 2.0e-5, batch_tokens: 3000, evaluations: 5}
   label: {budget: 20000000}
   student: {epochs: 8, batch_tokens: 8000}
   punctuator:
