@@ -1,14 +1,15 @@
-# What the headline's recipe is chosen from. ZX is the smaller corpus, and has the larger dev set.
+# What the headline's recipe is chosen from, at full depth: one model for both corpora, or one each.
 model: segmenter
 seeds: [1]
-corpora: {zx: all}
 settings:
   profile: cpu
+  keep_overlap: true
   segmenter:
-    {layers: 3, frozen_layers: 0, epochs: 2, budget: null, learning_rate: 1.5e-4, batch_tokens: 600, evaluations: 1,
+    {layers: null, frozen_layers: 3, epochs: 2, budget: null, learning_rate: 8.0e-5, batch_tokens: 600, evaluations: 1,
      dev_size: 1000, int8_tolerance: null}
   mrt.keep: nll
   predictor: {seed: 1, layers: 1, budget: 100, dev_size: 100}
   spans.sentences: 1
 variants:
-  shallow:
+  joint: {corpora: {udc: all, zx: all}}
+  one-each: {corpora: [{zx: all}, {udc: all}]}
