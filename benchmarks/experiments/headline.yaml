@@ -1,7 +1,7 @@
-# The most accurate segmenter that two cores train in an hour: one model at full depth for both criteria.
+# The frozen recipe, which won in headline-screening.yaml: one model at full depth for each corpus.
 model: segmenter
 seeds: [1, 2, 3]
-corpora: {udc: all, zx: all}
+corpora: [{udc: all}, {zx: all}]
 settings:
   profile: cpu
   keep_overlap: true
