@@ -12,13 +12,13 @@ settings:
     {layers: 3, frozen_layers: 0, epochs: 1, budget: null, learning_rate: 1.5e-4, batch_tokens: 600, evaluations: 1,
      dev_size: 5000, int8_tolerance: null}
   predictor: {seed: 1, budget: 10000, dev_size: 1500}
-  spans: {sentences: 1, max_length: 16}
+  spans: {sentences: 1000, max_length: 16}
   mrt: {keep: nll, search: sample, nll_weight: 0, learning_rate: 1.0e-5, evaluations: 1}
   adaptation.always: true
 variants:
   before:
   new-words: {adaptation.method: self-training}
-  mrt: {adaptation.method: mrt, spans.sentences: 1000}
-  mrt-nll: {adaptation.method: mrt, spans.sentences: 1000, mrt.nll_weight: 1}
+  mrt: {adaptation.method: mrt}
+  mrt-nll: {adaptation.method: mrt, mrt.nll_weight: 1}
   self-training: {adaptation: {method: self-training, cohesion: null}}
 frozen: [before, new-words, mrt, mrt-nll, self-training]

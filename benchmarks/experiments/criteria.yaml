@@ -8,7 +8,6 @@ settings:
      dev_size: 1000, int8_tolerance: null}
   mrt.keep: nll
   predictor: {seed: 1, layers: 1, budget: 100, dev_size: 100}
-  spans.sentences: 1
 variants:
   one-each:
     corpora: [{udc: all}, {zx: all}, {ctb6: &ctb6 {train: 156000, dev: 30000, test: all}}]

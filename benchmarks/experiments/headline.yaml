@@ -10,6 +10,5 @@ settings:
      dev_size: 1000, int8_tolerance: null}
   mrt.keep: nll
   predictor: {seed: 1, layers: 1, budget: 100, dev_size: 100}
-  spans.sentences: 1
 variants:
   best:

@@ -7,7 +7,6 @@ settings:
   profile: cpu
   segmenter: {layers: 1, frozen_layers: 0, epochs: 1, evaluations: 1, budget: 2000, dev_size: 500, int8_tolerance: null}
   predictor: {frozen_layers: 9, epochs: 1, budget: 30000, dev_size: null}
-  spans.sentences: 1
   mrt.keep: nll
 grid:
   predictor.mask_count: [2, 3, 4, 5]

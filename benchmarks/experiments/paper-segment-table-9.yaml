@@ -6,7 +6,6 @@ corpora: {msra: all, pku: all, as: all, cityu: all}
 settings:
   profile: paper
   segmenter: {layers: 1, epochs: 1, evaluations: 1, budget: 10000}
-  spans.sentences: 1
   mrt.keep: nll
 grid:
   predictor.mask_count: [2, 3, 4, 5]

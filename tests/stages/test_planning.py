@@ -50,6 +50,15 @@ def test_a_change_reaches_only_the_stages_that_depend_on_it(encoders, assignment
     assert {name for name in before if before[name].model_dump_json() != after[name].model_dump_json()} == expected
 
 
+@pytest.mark.parametrize(
+    ("method", "expected"), [("none", set()), ("self-training", set()), ("mrt", {"segment/adapt", *SHIPPING})]
+)
+def test_spans_are_scored_only_for_a_training_that_reads_them(encoders, method, expected):
+    skipping = ["mrt.keep=nll", f"adaptation.method={method}"]
+    before, after = (plans(tiny.settings(encoders("bert"), *skipping, f"spans.sentences={n}"), FILES) for n in (8, 9))
+    assert {name for name in before if before[name].key != after[name].key} == expected
+
+
 TRAINING = {"train_segmenter", "train_predictor", "score_spans", "finetune_mrt", "adapt", "train_punctuator", "distill"}
 
 

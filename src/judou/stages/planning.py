@@ -52,7 +52,8 @@ def plan_task(
         noisy = plan("inject_noise", (), corpus, rate=noise.rate, seed=seed_or_common(noise.seed) if noise.rate else 0)
         segmenter = training("train_segmenter", noisy, segmenter=_pinned(settings.segmenter))
         predictor = training("train_predictor", noisy, seed=scoring_seed, predictor=_pinned(settings.predictor))
-        spans = training("score_spans", noisy, predictor, seed=scoring_seed, spans=settings.spans.model_dump())
+        wanted = {} if settings.mrt.keep == "nll" else {"spans": settings.spans.model_dump()}
+        spans = training("score_spans", noisy, predictor, seed=scoring_seed, **wanted)
         tagger = training("finetune_mrt", segmenter, spans, mrt=settings.mrt.model_dump())
         tagger = training("adapt", corpus, noisy, tagger, predictor, **_adapting(settings))
         tolerance, criterion = settings.segmenter.int8_tolerance, settings.default_criterion

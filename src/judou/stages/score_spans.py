@@ -17,6 +17,9 @@ from judou.training.spans import Scored, choose_pieces, save_scored
 
 @cached_stage
 def score_spans(stage: Stage, corpus: Path, predictor_folder: Path) -> None:
+    if "spans" not in stage.settings:
+        stage.summary["headline"] = "none, since mrt.keep is nll"
+        return
     scored = scored_sentences(stage, load_sets(corpus, "train"), predictor_folder)
     save_scored(scored, stage.output)
     stage.summary["headline"] = f"all spans of {len(scored):,} sentences"
