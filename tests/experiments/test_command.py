@@ -52,6 +52,7 @@ def test_cells_run_once_on_dev_and_only_the_frozen_one_meets_test(workspace, cli
     *ours, other = rows_of(sheet)
     assert (other["experiment"], other["f1"], other["note"]) == ("other", "50", "mine")
     assert {(row["experiment"], row["corpus"], row["split"]) for row in ours} == {("heads", "starter-prose", "dev")}
+    assert {row["variant"] for row in ours} == {"linear", "crf", "linear/gold_cuts", "crf/gold_cuts"}
     f1s = {variant: [float(row["f1"]) for row in ours if row["variant"] == variant] for variant in ("linear", "crf")}
     shown = table(first)["starter-prose/dev", "crf"]
     assert float(shown["mean F1"]) == pytest.approx(fmean(f1s["crf"]), abs=0.006)

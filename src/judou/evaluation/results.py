@@ -36,7 +36,8 @@ def results_on(
 ) -> Iterator[list[Result]]:
     """The results of each set in turn. Only dev's mistakes are collected, so that nobody tunes on test's.
 
-    An experiment collects the answers, and is spared the second reading that calibration takes.
+    An experiment collects the answers, and is spared the second reading that calibration takes. It compares on dev, so
+    it has the paper's protocol there too.
     """
     model = load_bundle(bundle)
     is_known = load_known_words(bundle) if isinstance(model, Segmenter) else None
@@ -59,7 +60,7 @@ def results_on(
         if calibrates and (answers := list(answers_on(model, text.head(_CALIBRATION_SIZE)))):
             scores["calibration_error"] = calibration_error(answers)
         results = [Result(text.name, scores, text.name in deciding, notes)]
-        if not isinstance(model, Segmenter) and text.split == "test":
+        if not isinstance(model, Segmenter) and (text.split == "test" or answers_by_set is not None):
             at_gold_cuts = score(text, predict_at_gold_cuts(model, text))
             results.append(Result(f"{text.name}/gold_cuts", at_gold_cuts, notes=[_GOLD_CUTS]))
         yield results
