@@ -67,3 +67,9 @@ beside:
     predictor.mask_count=4: [paper-segment-table-9, predictor.mask_count=4]
     predictor.mask_count=5: [paper-segment-table-9, predictor.mask_count=5]
   criteria: {one-each: [paper-segment-table-5, nll], joint: [paper-segment-table-6, nll]}
+  punctuation-heads:
+    linear punctuator.learning_rate=0.0001/gold_cuts: [paper-punctuate-table-2, xlm-r punctuator.head=linear]
+    crf punctuator.learning_rate=0.0001/gold_cuts: [paper-punctuate-table-2, xlm-r punctuator.head=crf]
+    bilstm punctuator.learning_rate=0.0001/gold_cuts: [paper-punctuate-table-2, xlm-r punctuator.head=bilstm]
+    bilstm-crf punctuator.learning_rate=0.0001/gold_cuts: [paper-punctuate-table-2, xlm-r punctuator.head=bilstm-crf]
+    mbert punctuator.learning_rate=0.0001/gold_cuts: [paper-punctuate-table-2, mbert punctuator.head=linear]

@@ -34,6 +34,11 @@ def mean(seeds: list[Row], column: str) -> float:
     return fmean(float(row[column]) for row in seeds)
 
 
+def mean_or_blank(seeds: list[Row], column: str) -> str:
+    """A mark that a set lacks has no score."""
+    return f"{mean(seeds, column):.2f}" if all(row[column] for row in seeds) else ""
+
+
 def signed(value: str) -> str:
     return f"{float(value):+.2f}".replace("-", "−")
 
@@ -59,7 +64,7 @@ def measured(rows: list[Row], experiment: str, *columns: str) -> str:
             dict(zip(_TEXT_COLUMNS, [*texts, first["baseline"]], strict=True))
             | {"seeds": str(len(seeds))}
             | {
-                column.replace("_", " ").replace("f1", "F1"): f"{mean(seeds, column):.2f}"
+                column.replace("_", " ").replace("f1", "F1"): mean_or_blank(seeds, column)
                 for column in columns or ["f1"]
             }
             | {"sd": f"{stdev(float(row['f1']) for row in seeds):.2f}" if seeds[1:] and not columns else ""}

@@ -52,6 +52,12 @@ def test_a_variant_is_one_line_over_its_seeds_beside_the_papers_figure(script):
     assert table.endswith("Set: udc dev. Encoder: tiny. Against: one-each.")
 
 
+def test_a_mark_that_a_set_lacks_is_left_blank(script):
+    shared = {"experiment": "marks", "variant": "linear", "f1": "50"}
+    rows = [row(**shared, corpus="novels", colon_f1=""), row(**shared, corpus="news", colon_f1="0.000")]
+    assert [line["colon F1"] for line in cells(script.measured(rows, "marks", "f1", "colon_f1"))] == ["", "0.00"]
+
+
 def test_a_published_cell_has_our_test_score_or_the_reason_why_not(script):
     ours = {"experiment": "paper-segment-table-5", "variant": "mrt", "f1": "97.5"}
     rows = [row(**ours, split="test"), row(**ours, corpus="zx")]
