@@ -65,7 +65,8 @@ def check_against_torch(tagger: Tagger, path: Path, frames: Sequence[Frame]) -> 
 
 def export_int8(tagger: Tagger, sample: Sequence[TextSet], path: Path) -> None:
     """Levels the tagger's encoder for text like the sample, so the tagger cannot be trained or saved afterwards."""
-    level(tagger.encoder, lambda: mean_f1(tagger.as_model(), [text.head(_SAMPLE) for text in sample]))
+    mixes = tagger.spec.task == "punctuate"  # it costs time, and the segmenter rounds well enough without
+    level(tagger.encoder, lambda: mean_f1(tagger.as_model(), [text.head(_SAMPLE) for text in sample]), mixes)
     export_onnx(tagger, path)
     # Seven-bit weights cannot overflow the 16-bit sums of CPUs without VNNI, so a bundle acts alike on both kinds.
     quantize_dynamic(path, path, op_types_to_quantize=["MatMul", "Gather"], per_channel=True, reduce_range=True)
