@@ -11,3 +11,4 @@ variants:
     corpora: {novels-small: all, vietnews: {test: all}, vtb: {test: all}}
   with-vietnews:
     corpora: {novels-small: all, vietnews: {train: 1000000, test: all}, vtb: {test: all}}
+frozen: [novels]
