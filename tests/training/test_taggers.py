@@ -13,6 +13,7 @@ import tiny
 from judou import JudouError
 from judou.corpus.sentences import Sentence, TextSet
 from judou.runtime.bundle import assemble, onnx_network
+from judou.text.marks import LABELS
 from judou.training.export import check_against_torch, export_int8, export_onnx, probe_frames
 from judou.training.punctuator import Stream, excerpts_of, train_punctuator
 from judou.training.segmenter import train_segmenter
@@ -58,6 +59,15 @@ def test_punctuator(encoders, tmp_path, architecture, head):
     for weights in ("fp32.onnx", "int8.onnx"):
         model = assemble(loaded.spec, loaded.tokenizer, onnx_network(tmp_path / weights))
         assert model.restore("tôi mua sách nhưng đi nhà rồi") == "tôi mua sách nhưng, đi nhà rồi."
+
+
+def test_a_new_bilstm_head_expects_each_mark_as_often_as_the_text_has_it(encoders, tmp_path):
+    unmoved = ["punctuator.learning_rate=1.0e-9", "punctuator.head_learning_rate=1.0e-9", "punctuator.budget=50"]
+    tagger, _ = fit_punctuator(encoders("bert"), tmp_path, "punctuator.head=bilstm", *unmoved)
+    labels = [label for sentence in cued_text("train", 250)[0].sentences for label in sentence.labels]
+    scores = torch.cat([torch.from_numpy(tagger.network(*frame)) for frame in probe_frames(tagger)])
+    shares = [labels.count(label) / len(labels) for label in LABELS]
+    assert scores.softmax(-1).mean(0).tolist() == pytest.approx(shares, abs=0.05)
 
 
 def test_int8_bears_a_channel_that_dwarfs_the_others(encoders, tmp_path):

@@ -54,6 +54,8 @@ def train_punctuator(
     rows = _drop_foreign_rows(pretrained, {token for stream in streams for unit in set(stream.units) for token in unit})
     freeze_lowest(pretrained.model, fit.frozen_layers)
     tagger = Tagger(pretrained.model, rows, pretrained.tokenizer, spec, fit.head)
+    if tagger.lstm is not None:
+        _start_at_the_labels_shares(tagger, streams)
 
     batches = []
     for _ in range(fit.epochs):
@@ -101,6 +103,12 @@ def _drop_foreign_rows(pretrained: Pretrained, seen: set[int]) -> torch.Tensor:
     rows = torch.full((count,), kept.index(spec.unknown_id))
     rows[kept] = torch.arange(len(kept))
     return rows
+
+
+def _start_at_the_labels_shares(tagger: Tagger, streams: list[Stream]) -> None:
+    """Through a new BiLSTM, the encoder would learn first that marks are rare, and flatten its output to say so."""
+    counts = 1 + np.bincount([tag for stream in streams for tag in stream.tags], minlength=len(LABELS))
+    tagger.output.bias.data.copy_(torch.from_numpy(np.log(counts / counts.sum())))
 
 
 def _choose_bias(tagger: Tagger, dev: list[TextSet], biases: list[float]) -> float:
