@@ -52,6 +52,9 @@ lacking:
   corpus: [msra, pku, as, cityu, cnc, finance, literature, medicine, sighan-2005, vi-novels, vi-news, paper-segment-table-6]
   encoder: [vielectra]
 
+# Where a table lacks our corpus, the one of the paper's that is shown in its place.
+stands_for: {novels-small: vi-novels, udc: sighan-2005}
+
 # The published row that each measured variant is shown beside.
 beside:
   headline: {best: [paper-segment-table-6, mrt]}

@@ -50,7 +50,7 @@ def gain_of(row: Row) -> str:
 def paper_figure(row: Row) -> str:
     table, variant = PUBLISHED["beside"].get(row["experiment"], {}).get(row["variant"], (None, None))
     figures = PUBLISHED["tables"][table][variant] if table else {}
-    figure = figures.get(row["corpus"]) if len(figures) != 1 else next(iter(figures.values()))
+    figure = figures.get(row["corpus"]) or figures.get(PUBLISHED["stands_for"].get(row["corpus"]))
     return f"{figure:.2f}" if figure else ""
 
 

@@ -52,6 +52,11 @@ def test_a_variant_is_one_line_over_its_seeds_beside_the_papers_figure(script):
     assert table.endswith("Set: udc dev. Encoder: tiny. Against: one-each.")
 
 
+def test_the_papers_figure_stands_only_beside_its_own_corpus_or_a_stand_in(script):
+    shared = {"experiment": "punctuation", "variant": "novels/gold_cuts"}
+    assert [script.paper_figure(row(**shared, corpus=name)) for name in ("novels-small", "vtb")] == ["69.08", ""]
+
+
 def test_a_mark_that_a_set_lacks_is_left_blank(script):
     shared = {"experiment": "marks", "variant": "linear", "f1": "50"}
     rows = [row(**shared, corpus="novels", colon_f1=""), row(**shared, corpus="news", colon_f1="0.000")]
