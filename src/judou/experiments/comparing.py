@@ -8,6 +8,7 @@ from statistics import fmean, stdev
 from judou.evaluation.bootstrap import Gain, gain_over_seeds, unpacked
 from judou.experiments.jobs import Job
 from judou.experiments.outcomes import Outcome
+from judou.experiments.selection import Selection
 from judou.markdown import markdown_table
 
 CONFIDENCE = 0.95  # two-sided
@@ -22,6 +23,7 @@ class Line:
     outcomes: dict[int, Outcome]  # by seed
     baseline: str
     gain: Gain | None
+    corpora: Selection | None  # of its cells
 
     @property
     def f1s(self) -> list[float]:
@@ -30,17 +32,18 @@ class Line:
 
 def compare(finished: Iterable[tuple[Job, Outcome]], shows_test: bool) -> list[Line]:
     grouped: dict[tuple[str, str], dict[int, Outcome]] = defaultdict(dict)
-    baselines = {}
+    baselines, corpora = {}, {}
     for job, outcome in finished:
         baselines[job.cell.variant] = job.cell.baseline
         for name in outcome.scores:
             if shows_test or name.split("/")[1] != "test":
                 grouped[name, job.cell.variant][job.pointer.settings.seed] = outcome
+                corpora[name, job.cell.variant] = job.cell.corpora
     lines = []
     for (name, variant), ours in sorted(grouped.items(), key=lambda item: item[0][0]):
         theirs = grouped.get((name, baselines[variant]), {}) if baselines[variant] != variant else {}
         gain = _gain(name, ours, theirs)
-        lines.append(Line(variant, name, ours, baselines[variant] if gain else "", gain))
+        lines.append(Line(variant, name, ours, baselines[variant] if gain else "", gain, corpora[name, variant]))
     return lines
 
 

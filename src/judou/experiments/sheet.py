@@ -3,14 +3,17 @@
 import csv
 import io
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 from judou import storage
 from judou.errors import JudouError
 from judou.experiments.comparing import Line
+from judou.experiments.selection import scored_corpora
 from judou.text.marks import LABELS
 
 _KEY = ("experiment", "corpus", "split", "variant", "seed")
+_EVERY_CORPUS = ""
 _VIEWS = ("/gold_cuts", "/unseen")
 _MEASURES = ("precision", "recall", *(f"{label.lower()}_f1" for label in LABELS if label != "O"))
 COLUMNS = (
@@ -38,16 +41,17 @@ def read_rows(path: Path) -> list[Row]:
 def merge_rows(path: Path, experiment: str, lines: list[Line]) -> None:
     """The file's other rows and columns stay, but for the test scores of a variant's earlier recipe."""
     outcomes = {
-        (experiment, line.name.split("/")[0], line.variant, str(seed)): outcome
+        (experiment, corpus, line.variant, str(seed)): outcome
         for line in lines
+        for corpus in (scored_corpora(line.corpora) if line.corpora else [_EVERY_CORPUS])
         for seed, outcome in line.outcomes.items()
     }
 
     def is_outdated(row: Row) -> bool:
         name = f"{row['corpus']}/{row['split']}"
-        for view in _VIEWS:
+        for view, corpus in product(_VIEWS, (row["corpus"], _EVERY_CORPUS)):
             variant = row["variant"].removesuffix(view)
-            if outcome := outcomes.get((row["experiment"], row["corpus"], variant, row["seed"])):
+            if outcome := outcomes.get((row["experiment"], corpus, variant, row["seed"])):
                 return name + row["variant"].removeprefix(variant) not in outcome.scores
         return False
 
