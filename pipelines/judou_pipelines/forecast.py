@@ -37,12 +37,12 @@ def forecast(task: Task, sets: list[TextSet], settings: Settings) -> Forecast:
         lengths = sorted(sentence.size for text in sets if text.split == "train" for sentence in text.sentences)
         lengths = [min(length, settings.spans.max_length) for length in lengths][: settings.spans.sentences]
         mrt, predictor = settings.mrt, settings.predictor
-        work |= {
-            "train_segmenter": training(fit),
-            "train_predictor": training(predictor),
+        work |= {"train_segmenter": training(fit), "train_predictor": training(predictor)}
+        minimum_risk = {
             "score_spans": sum(n * n for n in lengths) * predictor.mask_count * _depth(predictor),
             "finetune_mrt": mrt.epochs * sum(lengths) * _step(fit) + mrt.evaluations * dev(fit) * depth,
         }
+        work |= {} if mrt.keep == "nll" else minimum_risk
     else:
         work["train_punctuator"] = training(fit)
     work = {f"{task}/{stage}": amount for stage, amount in work.items()}
@@ -56,7 +56,7 @@ def forecast(task: Task, sets: list[TextSet], settings: Settings) -> Forecast:
             adapted = min(own, adaptation.budget or own)
             work["segment/adapt"] = adapted * (depth + 2 * adaptation.epochs * _step(fit))
             if adaptation.method == "mrt":
-                work["segment/adapt"] = adapted * depth + work["segment/score_spans"] + work["segment/finetune_mrt"]
+                work["segment/adapt"] = adapted * depth + sum(minimum_risk.values())
                 adapted = min(adapted, (settings.spans.sentences or adapted) * settings.spans.max_length)
             data_use += f"; adaptation learns from up to {adapted:,} of {own:,} raw characters"
         work["fast/label"] = labelled * depth * _INT8

@@ -12,6 +12,12 @@ def test_the_forecast_says_how_much_of_the_data_the_budget_takes():
     assert f"of {sets[0].size:,} training syllables (25% an epoch)" in forecast("punctuate", sets, settings).data_use
 
 
+def test_the_forecast_counts_no_minimum_risk_training_that_is_skipped():
+    sets = tiny.starter("segment", "train")
+    every, fewer = (forecast("segment", sets, resolve_settings({}, "quick", each)) for each in ([], ["mrt.keep=nll"]))
+    assert every.work.keys() - fewer.work.keys() == {"segment/score_spans", "segment/finetune_mrt"}
+
+
 def test_the_time_left_follows_the_pace_and_leaves_reused_stages_out(monkeypatch):
     clock, said = SimpleNamespace(now=0), []
     monkeypatch.setattr(progress, "time", SimpleNamespace(monotonic=lambda: clock.now))
