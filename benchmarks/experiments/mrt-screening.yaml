@@ -22,6 +22,5 @@ variants:
   shuffled: {mrt: {risk: shuffled, search: sample}}
   paper: {mrt.search: sample}
   nbest:
-  flips: {mrt.search: flips}
   with-nll: {mrt.nll_weight: 0.3}
   paper-nll: {mrt: {search: sample, nll_weight: 1}}

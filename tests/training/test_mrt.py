@@ -1,6 +1,6 @@
 """Word-aware masks, the risk and its loss: the segmentation paper's Tables 1 and 2, and brute force."""
 
-from itertools import accumulate, product
+from itertools import product
 from random import Random
 
 import numpy as np
@@ -10,7 +10,6 @@ import torch
 import tiny
 from judou.corpus.sentences import Sentence, TextSet
 from judou.text.bmes import S, tags_of_words
-from judou.training.candidates import flips
 from judou.training.encoders import load_pretrained
 from judou.training.masks import all_masks, legal_masks, risk
 from judou.training.mrt import mrt_loss, regularised_risk, risks_of
@@ -80,7 +79,7 @@ def log_probabilities(tagger, frame, candidates):
     return tagger.crf(emissions, torch.tensor(list(map(tags_of_words, candidates))), reduction="none").detach()
 
 
-@pytest.mark.parametrize("search", ["nbest", "sample", "flips"])
+@pytest.mark.parametrize("search", ["nbest", "sample"])
 @pytest.mark.parametrize(("alone", "together"), [(0.9, 0.1), (0.1, 0.9)])
 def test_a_step_moves_probability_to_the_candidate_of_lower_risk(encoders, search, alone, together):
     both = f"mrt.search={search}", "mrt.candidates=50"  # so many that both get sampled
@@ -120,17 +119,6 @@ def test_shuffled_risks_are_the_same_numbers_on_other_candidates():
     errors = random.random((5, 2), np.float32)
     true, shuffled = (risks_of(paths, errors, kind, random) for kind in ("predictor", "shuffled"))
     assert shuffled != true and sorted(shuffled) == sorted(true)
-
-
-@pytest.mark.parametrize("count", [3, 10])
-def test_flips_are_the_labels_and_distinct_neighbours(count):
-    def cuts(words):
-        return set(accumulate(map(len, words)))
-
-    for gold in segmentations("abcde"):
-        near = {tuple(tags_of_words(words)) for words in segmentations("abcde") if len(cuts(words) ^ cuts(gold)) == 1}
-        first, *others = flips(tags_of_words(gold), count, np.random.default_rng(0))
-        assert list(first) == tags_of_words(gold) and set(others) <= near and len(set(others)) == min(count - 1, 4)
 
 
 def test_whole_short_sentences_are_scored_before_pieces_of_long_ones():

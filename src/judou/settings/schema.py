@@ -75,9 +75,7 @@ class Spans(Strict):
 
 class MrtFit(Fit):
     candidates: int = Field(ge=2, description="Segmentations weighed for each sentence.")
-    search: Literal["nbest", "sample", "flips"] = Field(
-        description="The CRF's nbest or a sample; or flips: the labels, and copies with one boundary changed."
-    )
+    search: Literal["nbest", "sample"] = Field(description="How the CRF yields them: nbest or sample.")
     risk: Risk = Field(description="The predictor's errors; or, as controls, those shuffled, or none.")
     alpha: float = Field(gt=0, description="α, the sharpness of the candidates' distribution.")
     lambda_: float = Field(alias="lambda", ge=0, description="λ, the weight of the regulariser.")

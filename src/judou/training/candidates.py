@@ -1,11 +1,8 @@
 """Segmentations for minimum risk training to weigh."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from judou.runtime.lattice import Lattice, Scores
-from judou.text.bmes import CLOSING, B, E, M, S
 from judou.training.crf import FORBIDDEN
 
 TagPath = tuple[int, ...]
@@ -39,11 +36,3 @@ def sample(lattice: Lattice, count: int, random: np.random.Generator) -> list[Ta
     for alpha in lattice.alpha[-2::-1]:
         columns.append(draw(alpha + lattice.transitions.T[columns[-1]]))
     return list(map(tuple, np.array(columns[::-1]).T.tolist()))
-
-
-def flips(tags: Sequence[int], count: int, random: np.random.Generator) -> list[TagPath]:
-    """As in the paper's code: the labels, and copies that each have one boundary added or taken away."""
-    ends = np.tile(np.isin(tags, CLOSING), (min(count, len(tags)), 1))  # (candidates, characters)
-    ends[np.arange(1, len(ends)), random.permutation(len(tags) - 1)[: len(ends) - 1]] ^= True
-    opens = np.roll(ends, 1, axis=1)
-    return list(map(tuple, np.where(ends, np.where(opens, S, E), np.where(opens, B, M)).tolist()))

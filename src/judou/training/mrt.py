@@ -11,7 +11,7 @@ from judou.corpus.sentences import TextSet
 from judou.evaluation.scoring import mean_f1
 from judou.settings.schema import MrtFit, Risk
 from judou.training.batches import batches_by_length, padded
-from judou.training.candidates import TagPath, flips, n_best, sample
+from judou.training.candidates import TagPath, n_best, sample
 from judou.training.checkpoints import Standing
 from judou.training.loop import Harness, train
 from judou.training.masks import SpanErrors, risk
@@ -39,13 +39,7 @@ def mrt_loss(tagger: Tagger, frames: Sequence[Frame], batch: Sequence[Scored], f
     candidates = []
     for scores, sentence in zip(emissions.detach().cpu().double().numpy(), batch, strict=True):
         lattice = spec.lattice(scores[: len(sentence.text)])
-        match fit.search:
-            case "nbest":
-                paths = n_best(lattice, fit.candidates)
-            case "sample":
-                paths = sample(lattice, fit.candidates, random)
-            case "flips":
-                paths = flips(sentence.tags, fit.candidates, random)
+        paths = n_best(lattice, fit.candidates) if fit.search == "nbest" else sample(lattice, fit.candidates, random)
         candidates.append(list(dict.fromkeys(paths)))
     counts = [len(paths) for paths in candidates]
     tags, mask = padded([path for paths in candidates for path in paths], emissions.device)  # (candidates, characters)
