@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from torchcrf import CRF
 
 from judou.errors import JudouError
@@ -23,6 +22,7 @@ from judou.settings.schema import Head
 from judou.text.bmes import TAGS
 from judou.text.marks import LABELS
 from judou.training.batches import padded
+from judou.training.bilstm import read_padded
 from judou.training.crf import bmes_crf
 
 TAGGER_WEIGHTS = "model.safetensors"
@@ -57,11 +57,8 @@ class Tagger(nn.Module):
         hidden = hidden.gather(1, positions[..., None].expand(-1, -1, hidden.shape[-1]))  # (batch, units, width)
         with torch.autocast(ids.device.type, enabled=False):
             hidden = self.dropout(hidden.float())
-            if self.lstm is not None and mask is not None:
-                packed = pack_padded_sequence(hidden, mask.sum(1).cpu(), batch_first=True, enforce_sorted=False)
-                hidden = pad_packed_sequence(self.lstm(packed)[0], batch_first=True)[0]
-            elif self.lstm is not None:
-                hidden = self.lstm(hidden)[0]
+            if self.lstm is not None:
+                hidden = self.lstm(hidden)[0] if mask is None else read_padded(self.lstm, hidden, mask)
             return self.output(hidden)  # (batch, units, tags)
 
     def emissions(self, frames: Sequence[Frame]) -> tuple[Tensor, Tensor]:
