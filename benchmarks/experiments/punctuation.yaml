@@ -1,4 +1,4 @@
-# The linear head at length, with and without news as extra text. Both take the same steps, and the novels' dev decides.
+# At length: the linear head, the same with news as extra text, and the BiLSTM. The novels' dev decides.
 model: punctuator
 seeds: [1]
 settings:
@@ -8,7 +8,10 @@ settings:
      evaluations: 1, dev_size: null}
 variants:
   novels:
-    corpora: {novels-small: all, vietnews: {test: all}, vtb: {test: all}}
+    corpora: &novels {novels-small: all, vietnews: {test: all}, vtb: {test: all}}
   with-vietnews:
     corpora: {novels-small: all, vietnews: {train: 1000000, test: all}, vtb: {test: all}}
+  bilstm:
+    corpora: *novels
+    punctuator: {head: bilstm, budget: 300000, evaluations: 2, dev_size: 15000}
 frozen: [novels]
