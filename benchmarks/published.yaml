@@ -76,4 +76,6 @@ beside:
     bilstm punctuator.learning_rate=0.0001/gold_cuts: [paper-punctuate-table-2, xlm-r punctuator.head=bilstm]
     bilstm-crf punctuator.learning_rate=0.0001/gold_cuts: [paper-punctuate-table-2, xlm-r punctuator.head=bilstm-crf]
     mbert punctuator.learning_rate=0.0001/gold_cuts: [paper-punctuate-table-2, mbert punctuator.head=linear]
-  punctuation: {novels/gold_cuts: [paper-punctuate-table-2, xlm-r punctuator.head=linear]}
+  punctuation:
+    novels/gold_cuts: [paper-punctuate-table-2, xlm-r punctuator.head=linear]
+    bilstm/gold_cuts: [paper-punctuate-table-2, xlm-r punctuator.head=bilstm]

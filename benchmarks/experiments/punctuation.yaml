@@ -14,4 +14,4 @@ variants:
   bilstm:
     corpora: *novels
     punctuator: {head: bilstm, budget: 300000, evaluations: 2, dev_size: 15000}
-frozen: [novels]
+frozen: [novels, bilstm]

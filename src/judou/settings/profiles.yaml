@@ -113,8 +113,8 @@ cpu:
   label: {budget: 3000000}
   student: {epochs: 8, batch_tokens: 8000}
   punctuator:
-    {frozen_layers: 6, epochs: 3, learning_rate: 1.0e-4, batch_tokens: 520, budget: 300000, evaluations: 2,
-     dev_size: 15000}
+    {head: bilstm, frozen_layers: 6, epochs: 3, learning_rate: 1.0e-4, batch_tokens: 520, budget: 300000,
+     evaluations: 2, dev_size: 15000}
 
 # 3,000 subwords stand for the segmentation paper's 64 sentences.
 paper:
