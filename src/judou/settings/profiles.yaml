@@ -99,8 +99,8 @@ quick:
   label: {budget: 30000}
   student: {epochs: 15, batch_tokens: 1000}
   punctuator:
-    {layers: 8, frozen_layers: 4, epochs: 2, learning_rate: 2.0e-4, batch_tokens: 260, budget: 16000, evaluations: 2,
-     dev_size: 2500}
+    {head: bilstm, layers: 8, frozen_layers: 4, epochs: 2, learning_rate: 2.0e-4, batch_tokens: 260, budget: 16000,
+     evaluations: 2, dev_size: 2500}
 
 cpu:
   gate: {floor: {segment: 75, fast: 60, punctuate: 20}}
