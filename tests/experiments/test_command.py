@@ -21,7 +21,7 @@ model: punctuator
 seeds: [1, 2]
 corpora: {starter-prose: {train: 3000, dev: 600, test: 600}}
 variants:
-  linear:
+  linear: {punctuator.head: linear}
   crf: {punctuator.head: crf}
 """
 
