@@ -1,5 +1,6 @@
 """`publish`, `submit`, `schedule` and `retrain`, through the real `kfp.Client`. `infra/` has a real S3 store."""
 
+import re
 import shutil
 from uuid import uuid4
 
@@ -160,7 +161,7 @@ def test_an_experiments_cell_has_a_pointer_of_its_own_and_its_scores_come_back(
     (file := tmp_path / "one.yaml").write_text("model: punctuator\ncorpora: {starter-prose: {train: 900, dev: 300}}")
     for _ in range(2):
         outcome = cli("experiment", file, "--cluster")
-        assert outcome.status == 0 and "| starter-prose/dev | default" in outcome.out
+        assert outcome.status == 0 and re.search(r"\| starter-prose/dev +\| default", outcome.out)
     assert len(server.stored["runs"]) == 1 and not storage.exists(pointer_in(remote))
     assert cli("models", "list", "--json").out.strip() == "[]"
 
