@@ -90,7 +90,10 @@ def test_a_failed_cell_spares_the_others_and_is_tried_again(workspace, cli, laun
     for launches in (2, 3):
         outcome = cli("experiment", file, *small)
         assert (outcome.status, len(launched)) == (1, launches) and "Lower the learning rate" in outcome.err
-        assert {variant for _, variant in table(outcome)} == {"punctuator.head_learning_rate=0.01"}
+        assert list(table(outcome)) == [
+            ("starter-prose/dev", "punctuator.head_learning_rate=0.01"),
+            ("starter-prose/dev/gold_cuts", "punctuator.head_learning_rate=0.01"),
+        ]
 
 
 def test_other_sentences_of_the_same_number_are_not_paired(workspace, cli, launched, small):
