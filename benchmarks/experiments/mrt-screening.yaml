@@ -11,16 +11,14 @@ settings:
   predictor: {seed: 1, frozen_layers: 9, epochs: 1, budget: 30000}
   spans: {sentences: 1000, max_length: 16}
   mrt:
-    {keep: mrt, risk: predictor, search: nbest, candidates: 10, alpha: 0.5, lambda: 0.1, nll_weight: 0, epochs: 2,
+    {keep: mrt, risk: predictor, search: sample, candidates: 10, alpha: 0.5, lambda: 0.1, nll_weight: 0, epochs: 2,
      learning_rate: 1.0e-5, batch_tokens: 300, evaluations: 1}
 grid:
   noise.rate: [0, 0.1]
 variants:
   nll: {mrt.keep: nll}
   more-nll: {mrt: {risk: none, lambda: 0, nll_weight: 1}}
-  lambda-alone: {mrt: {risk: none, search: sample}}
-  shuffled: {mrt: {risk: shuffled, search: sample}}
-  paper: {mrt.search: sample}
-  nbest:
-  with-nll: {mrt.nll_weight: 0.3}
-  paper-nll: {mrt: {search: sample, nll_weight: 1}}
+  lambda-alone: {mrt.risk: none}
+  shuffled: {mrt.risk: shuffled}
+  paper:
+  paper-nll: {mrt.nll_weight: 1}

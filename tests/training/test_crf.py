@@ -1,4 +1,4 @@
-"""The CRF's constraints, n-best, sampling and marginals, against enumeration of every path."""
+"""The CRF's constraints, sampling and marginals, against enumeration of every path."""
 
 from collections import Counter
 from itertools import pairwise, product
@@ -8,7 +8,7 @@ import pytest
 import torch
 
 from judou.runtime.lattice import Lattice
-from judou.training.candidates import n_best, sample
+from judou.training.candidates import sample
 from judou.training.crf import bmes_crf
 
 B, M, E, S = range(4)
@@ -62,12 +62,6 @@ def test_training_toward_an_illegal_path_does_not_allow_it():
 def test_viterbi_finds_the_likeliest_path(case):
     _, lattice, probability = case
     assert tuple(lattice.viterbi()) == max(probability, key=probability.get)
-
-
-@pytest.mark.parametrize("count", [1, 3, 10, 100])
-def test_n_best_lists_the_likeliest_legal_paths_in_order(case, count):
-    _, lattice, probability = case
-    assert n_best(lattice, count) == sorted(probability, key=probability.get, reverse=True)[:count]
 
 
 def test_samples_follow_the_distribution(case):

@@ -79,11 +79,10 @@ def log_probabilities(tagger, frame, candidates):
     return tagger.crf(emissions, torch.tensor(list(map(tags_of_words, candidates))), reduction="none").detach()
 
 
-@pytest.mark.parametrize("search", ["nbest", "sample"])
 @pytest.mark.parametrize(("alone", "together"), [(0.9, 0.1), (0.1, 0.9)])
-def test_a_step_moves_probability_to_the_candidate_of_lower_risk(encoders, search, alone, together):
-    both = f"mrt.search={search}", "mrt.candidates=50"  # so many that both get sampled
-    settings = tiny.settings(encoders("bert"), *both, "mrt.nll_weight=0")
+def test_a_step_moves_probability_to_the_candidate_of_lower_risk(encoders, alone, together):
+    both = "mrt.candidates=50"  # so many that both get sampled
+    settings = tiny.settings(encoders("bert"), both, "mrt.nll_weight=0")
     torch.manual_seed(0)
     tagger = new_segmenter(settings.segmenter, ["a"]).eval()
     sentence = Scored("明天", "a", [S, S], np.array([[alone, together], [alone, np.nan]], np.float32))
@@ -96,8 +95,8 @@ def test_a_step_moves_probability_to_the_candidate_of_lower_risk(encoders, searc
 
 @pytest.mark.parametrize(("kind", "nll_weight"), [("predictor", 0), ("predictor", 0.5), ("none", 1)])
 def test_a_padded_batch_has_the_loss_of_equation_5_over_all_segmentations(encoders, kind, nll_weight):
-    all_candidates = "mrt.search=nbest", "mrt.candidates=16"
-    settings = tiny.settings(encoders("bert"), *all_candidates, f"mrt.risk={kind}", f"mrt.nll_weight={nll_weight}")
+    all_candidates = "mrt.candidates=2000"  # so many that each of the 16 gets sampled
+    settings = tiny.settings(encoders("bert"), all_candidates, f"mrt.risk={kind}", f"mrt.nll_weight={nll_weight}")
     torch.manual_seed(0)
     tagger, random = new_segmenter(settings.segmenter, ["a"]).eval(), np.random.default_rng(0)
     labels = {"".join(words): words for words in (["我们", "在", "一起"], ["下雨", "了"], ["好"])}

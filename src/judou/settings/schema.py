@@ -75,7 +75,7 @@ class Spans(Strict):
 
 class MrtFit(Fit):
     candidates: int = Field(ge=2, description="Segmentations weighed for each sentence.")
-    search: Literal["nbest", "sample"] = Field(description="How the CRF yields them: nbest or sample.")
+    search: Literal["sample"] = Field(description="How the CRF yields them. Only sample; registered recipes name it.")
     risk: Risk = Field(description="The predictor's errors; or, as controls, those shuffled, or none.")
     alpha: float = Field(gt=0, description="α, the sharpness of the candidates' distribution.")
     lambda_: float = Field(alias="lambda", ge=0, description="λ, the weight of the regulariser.")

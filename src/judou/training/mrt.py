@@ -11,7 +11,7 @@ from judou.corpus.sentences import TextSet
 from judou.evaluation.scoring import mean_f1
 from judou.settings.schema import MrtFit, Risk
 from judou.training.batches import batches_by_length, padded
-from judou.training.candidates import TagPath, n_best, sample
+from judou.training.candidates import TagPath, sample
 from judou.training.checkpoints import Standing
 from judou.training.loop import Harness, train
 from judou.training.masks import SpanErrors, risk
@@ -39,8 +39,7 @@ def mrt_loss(tagger: Tagger, frames: Sequence[Frame], batch: Sequence[Scored], f
     candidates = []
     for scores, sentence in zip(emissions.detach().cpu().double().numpy(), batch, strict=True):
         lattice = spec.lattice(scores[: len(sentence.text)])
-        paths = n_best(lattice, fit.candidates) if fit.search == "nbest" else sample(lattice, fit.candidates, random)
-        candidates.append(list(dict.fromkeys(paths)))
+        candidates.append(list(dict.fromkeys(sample(lattice, fit.candidates, random))))
     counts = [len(paths) for paths in candidates]
     tags, mask = padded([path for paths in candidates for path in paths], emissions.device)  # (candidates, characters)
     repeated = emissions.repeat_interleave(torch.tensor(counts, device=emissions.device), dim=0)
