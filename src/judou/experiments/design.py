@@ -103,7 +103,10 @@ class Design(_Choices):
         first_point = {key: values[0] for key, values in self.grid.items()}
         for values, (name, variant) in _pairs(self.grid.values(), variants.items()):
             point = dict(zip(self.grid, values, strict=True))
-            settings = flatten(self.settings) | flatten(variant.model_extra or {}) | flatten(point)
+            own = flatten(variant.model_extra or {})
+            for key in sorted(own.keys() & flatten(point).keys()):
+                raise JudouError(f"Both the grid and the variant {name!r} set {key}. Give it in only one of them.")
+            settings = flatten(self.settings) | own | flatten(point)
             if "seed" in settings:
                 raise JudouError("An experiment takes its seeds as a list, as in `seeds: [1, 2, 3]`.")
             baseline = variant.baseline or self.baseline or next(iter(variants))
