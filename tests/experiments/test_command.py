@@ -77,7 +77,8 @@ def test_cells_run_once_on_dev_and_only_the_frozen_one_meets_test(workspace, cli
     assert "test" in {row["split"] for row in rows_of(sheet)}
 
     file.write_text(HEADS.replace("head: crf", "head: bilstm").replace("[1, 2]", "[1]"))
-    assert cli(*command).status == 0
+    changed = cli(*command)
+    assert changed.status == 0 and changed.err.count("results.csv lost 2 rows") == 1
     assert {row["seed"] for row in rows_of(sheet) if row["split"] == "test"} == {"2"}
     assert not Registry(Tracking(workspace.tracking_uri)).versions("punctuator")
 
@@ -149,6 +150,7 @@ def test_test_is_scored_whole_and_without_the_lines_that_were_trained_on(workspa
         ("variants: {a: , b: {mrt.alpha: 1}}", ["--set=mrt.alpha=0.5"], "compares values of mrt.alpha"),
         ("settings: {profile: cpu, segmenter.pretrained: false}", [], "would stay random"),
         ("seeds: [1]", ["--set=default_criterion=pku"], "teaches the criterion pku"),
+        ("variants: {a: {mrt: {alpha: 1}}}\ngrid: {mrt.alpha: [0.5]}", [], "grid and the variant 'a' set mrt.alpha"),
         ("grid: {mrt.alpha: 1}", [], "grid.mrt.alpha: Input should be a valid list"),
         ("variants: {a: }\nbaseline: b", [], "no variant 'b'. It has: 'a'"),
         ("variants: {a: }\nfrozen: [b]", [], "no variant 'b'"),

@@ -20,5 +20,5 @@ def lines(corpora, *names):
 def test_a_corpus_with_no_dev_loses_its_old_test_scores_unless_it_is_another_cells(tmp_path, corpora, kept):
     sheet = tmp_path / "results.csv"
     merge_rows(sheet, "heads", lines(corpora, "novels/dev", "novels/test", "news/test", "news/test/gold_cuts"))
-    merge_rows(sheet, "heads", lines(corpora, "novels/dev"))
+    assert merge_rows(sheet, "heads", lines(corpora, "novels/dev")) == 3 - len(kept)
     assert [row["corpus"] for row in read_rows(sheet) if row["split"] == "test"] == kept

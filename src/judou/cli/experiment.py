@@ -61,8 +61,8 @@ def experiment(
 
     def tally() -> str:
         lines = compare(_all_finished(jobs, cells), shows_test=final)
-        if csv:
-            merge_rows(csv, design.name, lines)
+        if csv and (dropped := merge_rows(csv, design.name, lines)):
+            say(f"Warning: {csv} lost {dropped} rows that the new cells have no scores for. Only --final scores test.")
         return table_of(lines)
 
     failed = []

@@ -38,8 +38,8 @@ def read_rows(path: Path) -> list[Row]:
     return [row for row in rows if "".join(row.values()).strip()]
 
 
-def merge_rows(path: Path, experiment: str, lines: list[Line]) -> None:
-    """The file's other rows and columns stay, but for the test scores of a variant's earlier recipe."""
+def merge_rows(path: Path, experiment: str, lines: list[Line]) -> int:
+    """The file's other rows and columns stay, but for test scores of other weights, whose number it returns."""
     outcomes = {
         (experiment, corpus, line.variant, str(seed)): outcome
         for line in lines
@@ -55,7 +55,8 @@ def merge_rows(path: Path, experiment: str, lines: list[Line]) -> None:
                 return name + row["variant"].removeprefix(variant) not in outcome.scores
         return False
 
-    merged = {tuple(row[column] for column in _KEY): row for row in read_rows(path) if not is_outdated(row)}
+    stored = read_rows(path)
+    merged = {tuple(row[column] for column in _KEY): row for row in stored if not is_outdated(row)}
     for row in (row for line in lines for row in _rows_of(experiment, line)):
         merged.setdefault(tuple(row[column] for column in _KEY), {}).update(row)
     columns = dict.fromkeys([*COLUMNS, *(column for row in merged.values() for column in row)])
@@ -63,6 +64,7 @@ def merge_rows(path: Path, experiment: str, lines: list[Line]) -> None:
     writer.writeheader()
     writer.writerows(sorted(merged.values(), key=lambda row: (row["experiment"], row["corpus"], row["split"])))
     storage.write_bytes(str(path.absolute()), text.getvalue().encode())
+    return sum(map(is_outdated, stored))
 
 
 def _rows_of(experiment: str, line: Line) -> Iterator[Row]:
