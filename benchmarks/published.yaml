@@ -58,11 +58,12 @@ stands_for: {novels-small: vi-novels, udc: sighan-2005}
 # The published row that each measured variant is shown beside.
 beside:
   headline: {best: [paper-segment-table-6, mrt]}
-  mrt-screening:
+  mrt-screening: &with-and-without-noise
     nll noise.rate=0: [paper-segment-table-5, nll]
     paper noise.rate=0: [paper-segment-table-5, mrt]
     nll noise.rate=0.1: [paper-segment-table-7, nll]
     paper noise.rate=0.1: [paper-segment-table-7, mrt]
+  mrt-finalists: *with-and-without-noise
   mrt-ablations: {paper: [paper-segment-table-5, mrt]}
   mask-count:
     predictor.mask_count=2: [paper-segment-table-9, predictor.mask_count=2]

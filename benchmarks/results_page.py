@@ -40,7 +40,7 @@ def mean_or_blank(seeds: list[Row], column: str) -> str:
 
 
 def signed(value: str) -> str:
-    return f"{float(value):+.2f}".replace("-", "−")
+    return f"{float(value):+z.2f}".replace("-", "−")
 
 
 def gain_of(row: Row) -> str:
@@ -56,7 +56,7 @@ def paper_figure(row: Row) -> str:
 
 def measured(rows: list[Row], experiment: str, *columns: str) -> str:
     """What all the lines share stands once, under the table."""
-    lines = []
+    lines, shows_gain = [], not columns or "f1" in columns
     for seeds in over_seeds([row for row in rows if row["experiment"] == experiment]):
         first = seeds[0]
         texts = f"{first['corpus']} {first['split']}", *(first[key] for key in ("variant", "encoder", "trained_on"))
@@ -68,13 +68,13 @@ def measured(rows: list[Row], experiment: str, *columns: str) -> str:
                 for column in columns or ["f1"]
             }
             | {"sd": f"{stdev(float(row['f1']) for row in seeds):.2f}" if seeds[1:] and not columns else ""}
-            | {"gain (95% interval)": "" if columns else gain_of(first), "paper, test": paper_figure(first)}
+            | {"gain (95% interval)": gain_of(first) if shows_gain else "", "paper, test": paper_figure(first)}
             | {"minutes": f"{mean(seeds, 'minutes'):.0f}"}
         )
     if not lines:
         raise SystemExit(f"results.csv has no rows of the experiment {experiment}.")
     values = {name: {line[name] for line in lines} - {""} for name in lines[0]}
-    if columns:
+    if not shows_gain:
         values["against"] = set()
     shared = [name for name in (*_TEXT_COLUMNS, "seeds") if name != "variant" and len(values[name]) == 1]
     header = [name for name in values if values[name] and name not in shared]

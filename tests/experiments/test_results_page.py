@@ -63,6 +63,13 @@ def test_a_mark_that_a_set_lacks_is_left_blank(script):
     assert [line["colon F1"] for line in cells(script.measured(rows, "marks", "f1", "colon_f1"))] == ["", "0.00"]
 
 
+def test_the_gain_in_f1_is_shown_only_beside_f1(script):
+    gain = {"baseline": "linear", "gain": "-0.001", "gain_low": "-1", "gain_high": "1"}
+    rows = [row(experiment="marks", variant="crf", f1="50", colon_f1="9", **gain)]
+    shown = [cells(script.measured(rows, "marks", *columns))[0] for columns in (["f1", "colon_f1"], ["colon_f1"])]
+    assert [line.get("gain (95% interval)") for line in shown] == ["+0.00 (−1.00 to +1.00)", None]
+
+
 def test_a_published_cell_has_our_test_score_or_the_reason_why_not(script):
     ours = {"experiment": "paper-segment-table-5", "variant": "mrt", "f1": "97.5"}
     rows = [row(**ours, split="test"), row(**ours, corpus="zx")]
