@@ -12,6 +12,8 @@ import yaml
 from matplotlib.figure import Figure
 from matplotlib.style import context
 
+from judou.evaluation.bootstrap import Gain, widened
+from judou.experiments.comparing import CONFIDENCE
 from judou.experiments.sheet import Row, read_rows
 from judou.markdown import markdown_table
 
@@ -21,12 +23,17 @@ PUBLISHED = yaml.safe_load((HERE / "published.yaml").read_bytes())
 
 _BLOCK = re.compile(r"(<!-- (measured|published) (.+?) -->\n).*?(<!-- end -->)", re.DOTALL)
 _TEXT_COLUMNS = ("set", "variant", "encoder", "trained on", "against")
+_GAIN_COLUMNS = ("gain", "gain_low", "gain_high")
+
+
+def set_of(row: Row) -> tuple[str, str, str]:
+    return row["experiment"], row["corpus"], row["split"]
 
 
 def over_seeds(rows: list[Row]) -> list[list[Row]]:
     groups = defaultdict(list)
     for row in rows:
-        groups[row["experiment"], row["corpus"], row["split"], row["variant"]].append(row)
+        groups[*set_of(row), row["variant"]].append(row)
     return list(groups.values())
 
 
@@ -39,12 +46,23 @@ def mean_or_blank(seeds: list[Row], column: str) -> str:
     return f"{mean(seeds, column):.2f}" if all(row[column] for row in seeds) else ""
 
 
-def signed(value: str) -> str:
-    return f"{float(value):+z.2f}".replace("-", "−")
+def signed(value: float) -> str:
+    return f"{value:+z.2f}".replace("-", "−")
 
 
-def gain_of(row: Row) -> str:
-    return f"{signed(row['gain'])} ({signed(row['gain_low'])} to {signed(row['gain_high'])})" if row["gain"] else ""
+def gain_of(seeds: list[Row], rows: list[Row]) -> Gain | None:
+    """A row's gain is over its own workspace's seeds. Of several, the narrowest stands for the sentences' luck."""
+    compared = [row for row in seeds if row["gain"]]
+    stored = [Gain(*(float(row[column]) for column in _GAIN_COLUMNS)) for row in compared]
+    if len(set(stored)) < 2:
+        return next(iter(stored), None)
+    f1s = {(*set_of(row), row["variant"], row["seed"]): float(row["f1"]) for row in rows}
+    gains = [float(row["f1"]) - f1s[*set_of(row), row["baseline"], row["seed"]] for row in compared]
+    return widened(min(stored, key=lambda gain: gain.high - gain.low), gains, (1 + CONFIDENCE) / 2)
+
+
+def with_interval(gain: Gain | None) -> str:
+    return "{} ({} to {})".format(*map(signed, gain)) if gain else ""
 
 
 def paper_figure(row: Row) -> str:
@@ -68,8 +86,8 @@ def measured(rows: list[Row], experiment: str, *columns: str) -> str:
                 for column in columns or ["f1"]
             }
             | {"sd": f"{stdev(float(row['f1']) for row in seeds):.2f}" if seeds[1:] and not columns else ""}
-            | {"gain (95% interval)": gain_of(first) if shows_gain else "", "paper, test": paper_figure(first)}
-            | {"minutes": f"{mean(seeds, 'minutes'):.0f}"}
+            | {"gain (95% interval)": with_interval(gain_of(seeds, rows)) if shows_gain else ""}
+            | {"paper, test": paper_figure(first), "minutes": f"{mean(seeds, 'minutes'):.0f}"}
         )
     if not lines:
         raise SystemExit(f"results.csv has no rows of the experiment {experiment}.")
@@ -112,16 +130,19 @@ def filled(page: str, rows: list[Row]) -> str:
 
 def draw(rows: list[Row], picture: Path) -> None:
     """Every gain on dev, with its interval."""
-    gains = [seeds[0] for seeds in over_seeds(rows) if seeds[0]["gain"] and seeds[0]["split"] == "dev"]
+    gains = {
+        "{experiment}, {corpus}: {variant}".format_map(seeds[0]): gain
+        for seeds in over_seeds(rows)
+        if seeds[0]["split"] == "dev" and (gain := gain_of(seeds, rows))
+    }
     with context({"svg.fonttype": "none", "svg.hashsalt": "judou", "font.size": 8}):
         figure = Figure(figsize=(9, 0.7 + 0.2 * len(gains)), layout="constrained")
         axes = figure.subplots()
-        for place, row in enumerate(gains):
-            gain, low, high = (float(row[column]) for column in ("gain", "gain_low", "gain_high"))
+        for place, (value, low, high) in enumerate(gains.values()):
             colour = "tab:green" if low > 0 else "tab:red" if high < 0 else "tab:gray"
-            axes.plot([low, gain, high], [place] * 3, "o-", markevery=[1], markersize=4, color=colour)
-        axes.set_yticks(range(len(gains)), [f"{row['experiment']}, {row['corpus']}: {row['variant']}" for row in gains])
-        axes.secondary_yaxis("right").set_yticks(range(len(gains)), [signed(row["gain"]) for row in gains])
+            axes.plot([low, value, high], [place] * 3, "o-", markevery=[1], markersize=4, color=colour)
+        axes.set_yticks(range(len(gains)), list(gains))
+        axes.secondary_yaxis("right").set_yticks(range(len(gains)), [signed(gain.value) for gain in gains.values()])
         axes.axvline(0, color="black", linewidth=0.5)
         axes.set_xscale("symlog", linthresh=1, linscale=3)
         axes.set(xlabel="dev F1 against the baseline, with its 95% interval", ylim=(len(gains) - 0.5, -0.5))

@@ -52,6 +52,19 @@ def test_a_variant_is_one_line_over_its_seeds_beside_the_papers_figure(script):
     assert table.endswith("Set: udc dev. Encoder: tiny. Against: one-each.")
 
 
+def test_seeds_from_several_workspaces_give_one_gain_over_them_all(script, tmp_path):
+    shared = {"experiment": "heads", "variant": "crf", "baseline": "linear"}
+    alone = {"gain": "1", "gain_low": "0.5", "gain_high": "2"}
+    together = {"gain": "2.5", "gain_low": "-4", "gain_high": "9"}
+    rows = [row(experiment="heads", variant="linear", seed=str(seed), f1=str(50 + seed)) for seed in (3, 2, 1)]
+    rows += [row(**shared, **together, seed="2", f1="54"), row(**shared, **together, seed="3", f1="56")]
+    rows += [row(**shared, **alone, seed="1", f1="52")]
+    # The gains are 1, 2 and 3, so t's margin is 4.303 / √3 = 2.484. The sentences add 0.5 below and 1 above.
+    assert cells(script.measured(rows, "heads"))[1]["gain (95% interval)"] == "+2.00 (−0.53 to +4.68)"
+    script.draw(rows, tmp_path / "gains.svg")
+    assert "+2.00" in labels(tmp_path / "gains.svg")
+
+
 def test_the_papers_figure_stands_only_beside_its_own_corpus_or_a_stand_in(script):
     shared = {"experiment": "punctuation", "variant": "novels/gold_cuts"}
     assert [script.paper_figure(row(**shared, corpus=name)) for name in ("novels-small", "vtb")] == ["69.08", ""]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from math import hypot, sqrt
+from statistics import fmean, stdev
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -63,21 +64,24 @@ def paired_gains(ours: Sequence[Counts], theirs: Sequence[Counts], confidence: f
 
 
 def gain_over_seeds(ours: Sequence[Counts], theirs: Sequence[Counts], confidence: float) -> Gain:
-    """The gain in mean F1 of paired runs on one set. Luck lies in the sentences and in the seeds.
-
-    A few seeds are too few to resample, so Student's t widens the bounds that the sentences give.
-    """
-    from scipy.special import stdtrit
-
+    """The gain in mean F1 of paired runs on one set. Luck lies in the sentences and in the seeds."""
     both = np.stack([ours, theirs]).astype(np.float64)  # (2, seeds, sentences, 2)
-    random, (seeds, size), draws = np.random.default_rng(0), both.shape[1:3], []
+    random, size, draws = np.random.default_rng(0), both.shape[2], []
     for _ in range(_DRAWS):
         mine, other = _f1(np.bincount(random.integers(size, size=size), minlength=size) @ both)  # each (seeds,)
         draws.append((mine - other).mean())
     gains = np.subtract(*_f1(both.sum(2)))  # (seeds,)
-    value, low, high = _bounded(gains.mean(), np.array(draws), confidence)
-    margin = stdtrit(seeds - 1, confidence) * gains.std(ddof=1) / sqrt(seeds) if seeds > 1 else 0
-    return Gain(value, value - hypot(value - low, margin), value + hypot(high - value, margin))
+    return widened(_bounded(gains.mean(), np.array(draws), confidence), gains.tolist(), confidence)
+
+
+def widened(by_sentences: Gain, gains: Sequence[float], confidence: float) -> Gain:
+    """The seeds' mean gain. They are too few to resample, so Student's t widens the margins that the sentences give."""
+    from scipy.special import stdtrit
+
+    value, seeds = fmean(gains), len(gains)
+    margin = stdtrit(seeds - 1, confidence) * stdev(gains) / sqrt(seeds) if seeds > 1 else 0
+    below, above = (hypot(bound - by_sentences.value, margin) for bound in (by_sentences.low, by_sentences.high))
+    return Gain(value, value - below, value + above)
 
 
 def _bounded(value: float, draws: NDArray[np.float64], confidence: float) -> Gain:
