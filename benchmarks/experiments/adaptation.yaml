@@ -19,6 +19,5 @@ variants:
   before:
   new-words: {adaptation.method: self-training}
   mrt: {adaptation.method: mrt}
-  mrt-nll: {adaptation.method: mrt, mrt.nll_weight: 1}
   self-training: {adaptation: {method: self-training, cohesion: null}}
-frozen: [before, new-words, mrt, mrt-nll, self-training]
+frozen: [before, new-words, mrt, self-training]
