@@ -17,8 +17,8 @@ settings:
   mrt: {keep: nll, search: sample, nll_weight: 1, learning_rate: 1.0e-5, evaluations: 1}
 variants:
   before:
-  mrt-nll: {adaptation: {method: mrt, always: true}}
   to-fiction: {adaptation: {method: self-training, corpora: [fiction]}}
   to-dermatology: {adaptation: {method: self-training, corpora: [dermatology]}}
   to-patents: {adaptation: {method: self-training, corpora: [patents]}}
-frozen: [before, mrt-nll, to-fiction, to-dermatology, to-patents]
+  mrt-nll: {adaptation: {method: mrt, always: true}}
+frozen: [before, to-fiction, to-dermatology, to-patents, mrt-nll]
