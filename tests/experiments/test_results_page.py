@@ -63,6 +63,8 @@ def test_seeds_from_several_workspaces_give_one_gain_over_them_all(script, tmp_p
     assert cells(script.measured(rows, "heads"))[1]["gain (95% interval)"] == "+2.00 (−0.53 to +4.68)"
     script.draw(rows, tmp_path / "gains.svg")
     assert "+2.00" in labels(tmp_path / "gains.svg")
+    without_one_baseline = rows[1:]
+    assert script.gain_of(rows[3:], without_one_baseline) is None
 
 
 def test_the_papers_figure_stands_only_beside_its_own_corpus_or_a_stand_in(script):
