@@ -1,5 +1,5 @@
 # The model and cuts of adaptation.yaml, adapted as the profiles do it: to one domain, whose dev chooses the weights,
-# or by MRT with its NLL term.
+# or by MRT with its NLL term, beside a control whose risks are shuffled.
 model: segmenter
 seeds: [1]
 corpora:
@@ -21,4 +21,5 @@ variants:
   to-dermatology: {adaptation: {method: self-training, corpora: [dermatology]}}
   to-patents: {adaptation: {method: self-training, corpora: [patents]}}
   mrt-nll: {adaptation: {method: mrt, always: true}}
-frozen: [before, to-fiction, to-dermatology, to-patents, mrt-nll]
+  shuffled-nll: {adaptation: {method: mrt, always: true}, mrt.risk: shuffled}
+frozen: [before, to-fiction, to-dermatology, to-patents, mrt-nll, shuffled-nll]
