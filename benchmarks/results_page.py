@@ -57,9 +57,9 @@ def gain_of(seeds: list[Row], rows: list[Row]) -> Gain | None:
     if len(set(stored)) < 2:
         return next(iter(stored), None)
     f1s = {(*set_of(row), row["variant"], row["seed"]): float(row["f1"]) for row in rows}
-    pairs = [(float(row["f1"]), f1s.get((*set_of(row), row["baseline"], row["seed"]))) for row in compared]
-    gains = [f1 - against for f1, against in pairs if against is not None]
-    if len(gains) < len(compared):  # The baseline was run again, and has no score on this set yet.
+    try:
+        gains = [float(row["f1"]) - f1s[*set_of(row), row["baseline"], row["seed"]] for row in compared]
+    except KeyError:  # The baseline was run again, and has no score on this set yet.
         return None
     return widened(min(stored, key=lambda gain: gain.high - gain.low), gains, (1 + CONFIDENCE) / 2)
 
