@@ -40,9 +40,22 @@ def trained(tmp_path_factory, encoders):
 
 
 @pytest.fixture(scope="session")
-def bundles(trained):
+def trained_bundles(trained):
+    """The bundles of that workspace's champions."""
     stages = ("segment/export", "fast/distill", "punctuate/export")
     return {stage.partition("/")[0]: trained[1][stage] / "bundle" for stage in stages}
+
+
+@pytest.fixture(scope="session")
+def released_folder():
+    return Path(__file__).with_name("released")
+
+
+@pytest.fixture(scope="session")
+def bundles(released_folder):
+    """Tiny bundles, which need neither torch nor a run."""
+    names = {"segment": "segmenter", "fast": "segmenter-fast", "punctuate": "punctuator"}
+    return {branch: released_folder / "bundles" / name for branch, name in names.items()}
 
 
 @pytest.fixture(scope="session")
