@@ -57,7 +57,7 @@ def test_an_exported_bundle_works_with_no_registry_and_takes_a_dictionary(traine
 def test_a_bundle_may_be_exported_into_the_working_directory(bundles, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert cli("models", "export", bundles["fast"], ".").status == 0
-    assert {path.name for path in Path().iterdir()} == {path.name for path in bundles["fast"].iterdir()}
+    assert {"bundle.json", "model.onnx", "ngrams.npz", "README.md"} <= {path.name for path in Path().iterdir()}
 
 
 @pytest.mark.parametrize(

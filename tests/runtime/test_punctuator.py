@@ -90,3 +90,32 @@ def test_each_given_word_has_one_mark(commas):
 def test_a_batch_keeps_its_empty_slots(punctuator):
     texts = ["mai anh đi chưa", "", "ừ"]
     assert list(punctuator.restore_many(texts)) == list(map(punctuator.restore, texts))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("họ bán cam, quýt, v.v. ở chợ", "Họ bán cam, quýt, v.v. ở chợ."),
+        ("gặp ts. an ở tp. huế, q. 1 và ubnd. xã", "Gặp ts. an ở tp. huế, q. 1 và ubnd. xã."),
+        ("bé cần vitamin C. mẹ mua cam", "Bé cần vitamin C. Mẹ mua cam."),
+        ("1. mở đầu. 2. kết", "1. Mở đầu. 2. Kết."),
+        ('bài "ai ơi!" của ông (sinh 1920?) rất hay (!) đó', 'Bài "ai ơi!" của ông (sinh 1920?) rất hay (!) đó.'),
+        ("“đi đâu?”, cô hỏi. “về thôi.” rồi đi", "“Đi đâu?”, cô hỏi. “Về thôi.” Rồi đi."),
+        ("thông xe.[1] cầu dài.[cần dẫn nguồn] xe đông[a]", "Thông xe.[1] Cầu dài.[cần dẫn nguồn] Xe đông[a]."),
+        ("hôm_nay đi đâu?ở nhà.[2]rồi sao", "Hôm_nay đi đâu?Ở nhà.[2]Rồi sao."),
+        ("tôi&nbsp;nói &quot;ừ&quot;", "Tôi&nbsp;nói &quot;ừ&quot;."),
+    ],
+)
+def test_capitals_follow_the_true_ends_of_sentences(punctuator, text, expected):
+    assert always(punctuator, "O").restore(text, capitalize=True) == expected
+
+
+def test_no_mark_goes_inside_a_citation_or_after_a_title(commas):
+    assert commas.restore("xe [cần dẫn nguồn] ở TP. Huế [1] nhé") == "xe [cần dẫn nguồn], ở, TP. Huế [1], nhé."
+    assert [mark.label for mark in commas.label(["TP.", "Huế", "v.v."])] == ["O", "COMMA", "PERIOD"]
+
+
+def test_joined_syllables_get_the_marks_of_spaced_ones(punctuator):
+    joined = "hôm_nay trời đẹp chúng_tôi đi dạo bạn có đi không"
+    spaced = punctuator.label(joined.replace("_", " ").split())
+    assert punctuator.label(joined.split()) == [mark for index, mark in enumerate(spaced) if index not in (0, 4)]

@@ -1,107 +1,81 @@
-"""Punctuated Vietnamese, whose marks become labels. docs/data.md states the rules."""
+"""Punctuated Vietnamese, whose marks become labels. docs/vietnamese.md states the rules."""
 
-import html
-import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
-from typing import NamedTuple
-
-import regex
+from itertools import chain
+from typing import Literal, NamedTuple
 
 from judou.corpus.formats.rows import Labelled, Row, sentences_of_syllables
+from judou.corpus.formats.wrapping import unwrapped
 from judou.corpus.sentences import Sentence
 from judou.text.marks import SENTENCE_ENDS, read_words
+from judou.text.syllables import split_syllables
 
-# `học_sinh`, `chào,bạn` and `khỏe.Cảm` are two syllables each. `3,5`, `TP.HCM` and addresses are one.
-_GLUED = regex.compile(r"(?<=[\p{L}\p{M}\d.])_(?=[\p{L}\d])|(?<=[,;:?!…]|[\p{Ll}\p{M}\d]\.(?=\p{Lu})|\.\.)(?=\p{L})")
-_ADDRESS = re.compile(r"://|@|www\.", re.IGNORECASE)
-_ENTITY = re.compile(r"&#?\w{2,8};")  # left by a web page; its `;` is no mark
-_TITLES = re.compile(r"tp|tx|ths|ts|p?gs|p?gs\.ts|bs|ks|ls|mrs?|ms|dr", re.IGNORECASE)
-_INITIALS = re.compile(r"(?:(?:[A-ZĐ]|Ng|[CKNPT]h|Tr)(?:\.|$)){1,5}")
-_AND_SO_ON = "v.v"
-_LEAST_MARKED = 0.1  # of a file's lines; with fewer, its lines are unpunctuated text, and not headlines
+Layout = Literal["lines", "paragraphs", "cues"]
 
-_DOT = "DOT"  # a lone dot, which is a full stop unless it shortens a word
+_LEAST_MARKED = 0.1  # of a file's paragraphs; with fewer, they are unpunctuated text, and not headlines
 
 
-class _Token(NamedTuple):
-    leading: str  # the label that it gives the word before
-    words: tuple[str, ...]
-    labels: tuple[str, ...]
-
-
-class _Line(NamedTuple):
-    number: int
-    words: list[str]
+class _Paragraph(NamedTuple):
+    numbers: list[int]  # of each syllable's line
+    syllables: list[str]
     labels: list[str]
 
 
-def sentences_of_prose(rows: Iterable[Row], name: str) -> Iterator[Sentence]:
-    return sentences_of_syllables(_settled(_lines(rows)), name)
+def sentences_of_prose(rows: Iterable[Row], name: str, layout: Layout = "lines") -> Iterator[Sentence]:
+    """The sentences of punctuated text. The layout says what a row is.
+
+    lines: a line of a plain file, which may be hard-wrapped; blank lines show as gaps in the numbers.
+    paragraphs: a whole paragraph, heading or table cell.
+    cues: a subtitle, whose end means nothing.
+    """
+    filled = [row for row in rows if row[1]]
+    match layout:
+        case "lines":
+            paragraphs = _read_lines(filled)
+        case "paragraphs":
+            paragraphs = [_read([row]) for row in filled]
+        case "cues":
+            paragraphs = [_read(filled)]
+    paragraphs = [paragraph for paragraph in paragraphs if paragraph.syllables]
+    if layout != "cues":
+        _close_headlines(paragraphs, are_whole=layout == "paragraphs")
+    labelled: Iterable[Labelled] = chain.from_iterable(zip(*paragraph, strict=True) for paragraph in paragraphs)
+    return sentences_of_syllables(labelled, name)
 
 
-def _lines(rows: Iterable[Row]) -> list[_Line]:
-    """The spoken words of each line. Quotes, dashes and other symbols go, as they are absent from speech."""
-    lines: list[_Line] = []
-    for number, tokens in rows:
-        line = _Line(number, [], [])
-        for leading, words, labels in map(_token, tokens):
-            if leading != "O" and lines and _is_open(lines[-1].words[-1], lines[-1].labels[-1]):
-                lines[-1].labels[-1] = leading
-            if words and not line.words:
-                lines.append(line)
-            line.words.extend(words)
-            line.labels.extend(labels)
-    return lines
+def _read_lines(rows: list[Row]) -> list[_Paragraph]:
+    groups: list[list[Row]] = []
+    for group in unwrapped(rows):
+        if groups and _opens_with_mark(group[0][1][0]):
+            groups[-1] += group
+        else:
+            groups.append(group)
+    following = [*(group[0][1][0] for group in groups[1:]), ""]
+    return [_read(group, finished=not after[:1].islower()) for group, after in zip(groups, following, strict=False)]
 
 
-def _settled(lines: list[_Line]) -> Iterator[Labelled]:
-    """Decides what needs the next word: whether a dot ends a sentence, and whether a line is a headline."""
-    has_headlines = sum(set(line.labels) != {"O"} for line in lines) >= _LEAST_MARKED * len(lines)
+def _opens_with_mark(token: str) -> bool:
+    return not token[0].isalnum() and read_words(["từ", *split_syllables([token])[0]])[0].typed != "O"
+
+
+def _read(rows: list[Row], finished: bool = True) -> _Paragraph:
+    """The spoken words. Quotes, dashes and other symbols go, as they are absent from speech."""
+    split = split_syllables([token for _, tokens in rows for token in tokens])
+    token_lines = (number for number, tokens in rows for _ in tokens)
+    lines = [number for number, pieces in zip(token_lines, split, strict=True) for _ in pieces]
+    words = read_words(list(chain.from_iterable(split)), finished)
+    spoken = [word for word in words if word.spoken]
+    numbers = [number for number, word in zip(lines, words, strict=True) if word.spoken]
+    return _Paragraph(numbers, [word.core for word in spoken], [word.typed for word in spoken])
+
+
+def _close_headlines(paragraphs: list[_Paragraph], are_whole: bool) -> None:
+    """Gives a full stop to each paragraph that has no final mark, unless it is part of a longer sentence."""
+    if sum(set(paragraph.labels) != {"O"} for paragraph in paragraphs) < _LEAST_MARKED * len(paragraphs):
+        return
     opens_sentence = True
-    for line, after in zip(lines, [*(line.words[0] for line in lines[1:]), ""], strict=False):
-        number, words, labels = line
-        for index in (index for index, label in enumerate(labels) if label == _DOT):
-            labels[index] = "PERIOD" if _is_full_stop(words, index, after) else "O"
-        if has_headlines and opens_sentence and labels[-1] == "O" and not after[:1].islower():
+    following = [*(paragraph.syllables[0] for paragraph in paragraphs[1:]), ""]
+    for (_, _, labels), after in zip(paragraphs, following, strict=False):
+        if labels[-1] == "O" and (are_whole or (opens_sentence and not after[:1].islower())):
             labels[-1] = "PERIOD"
         opens_sentence = labels[-1] in SENTENCE_ENDS or labels[-1] == "COLON"
-        yield from ((number, word, label) for word, label in zip(words, labels, strict=True))
-
-
-def _is_full_stop(words: list[str], index: int, next_line: str) -> bool:
-    word, ends_line = words[index], index + 1 == len(words)
-    goes_on = (next_line if ends_line else words[index + 1])[:1].islower()
-    if _is_shortened(word):
-        return not goes_on and (ends_line or word == _AND_SO_ON)
-    numbers_an_item = index == 0 and not ends_line and len(word) < 3 and word.isdecimal()
-    return not numbers_an_item
-
-
-def _is_open(word: str, label: str) -> bool:
-    """Whether a mark that follows can still be the word's label."""
-    return label == "O" or (label == _DOT and _is_shortened(word))
-
-
-def _is_shortened(word: str) -> bool:
-    return word == _AND_SO_ON or bool(_INITIALS.fullmatch(word) or _TITLES.fullmatch(word))
-
-
-@lru_cache(1 << 18)
-def _token(token: str) -> _Token:
-    pieces = _ENTITY.sub(lambda entity: html.unescape(entity[0]), token).split()
-    parts = [part for piece in pieces for part in ([piece] if _ADDRESS.search(piece) else _GLUED.split(piece))]
-    before, *read = read_words(["a", *parts])
-    words, labels = [], []
-    for part, word in zip(parts, read, strict=True):
-        if word.spoken:
-            words.append(word.core)
-            labels.append(_label(word.core, part.rpartition(word.core)[2], word.typed))
-    return _Token(_DOT if token == "." else before.typed, tuple(words), tuple(labels))
-
-
-def _label(word: str, tail: str, typed: str) -> str:
-    if not tail.startswith(".") or tail.startswith(".."):
-        return typed
-    after_dot = read_words(["a" + tail[1:]])[0].typed if _is_shortened(word) else "O"
-    return _DOT if after_dot == "O" else after_dot

@@ -1,20 +1,20 @@
 """What the readers share: a line's tokens, and sentences from words or from labelled syllables."""
 
-import re
 from collections.abc import Iterable, Iterator
 from sys import intern  # a corpus repeats its words, and one copy of each saves most of the memory
 
 from judou.corpus.sentences import Sentence
-from judou.text.marks import LABELS, SENTENCE_ENDS
+from judou.text.marks import LABELS, SENTENCE_ENDS, read_words
+from judou.text.syllables import split_syllables
 
 Row = tuple[int, list[str]]  # the number of a line, and its tokens
 Labelled = tuple[int, str, str]  # the number of a line, a syllable and its label
 
-_JOINED = re.compile(r"[^_@/]+(?:_[^_@/]+)+")  # not an address
 _LONGEST_RUN = 300  # syllables with no end of a sentence; then text without marks is judged in parts
 
 
 def sentences_of_words(rows: Iterable[Row], name: str) -> Iterator[Sentence]:
+    """A sentence for each row that has words."""
     return (Sentence(list(map(intern, words)), [], name, number) for number, words in rows if words)
 
 
@@ -26,10 +26,12 @@ def sentences_of_syllables(syllables: Iterable[Labelled], name: str) -> Iterator
     for number, syllable, label in syllables:
         if not words or label not in LABELS:
             first = number
-        if "_" in syllable and _JOINED.fullmatch(syllable):  # the word's mark follows its last syllable
-            *earlier, syllable = syllable.split("_")
-            words += earlier
-            labels += ["O"] * len(earlier)
+        if not syllable.isalnum() and len(pieces := split_syllables([syllable])[0]) > 1:
+            spoken = [word for word in read_words(pieces) if word.spoken]
+            if spoken:  # the word's mark follows its last syllable
+                words += [word.core for word in spoken[:-1]]
+                labels += [word.typed for word in spoken[:-1]]
+                syllable = spoken[-1].core
         words.append(intern(syllable))
         labels.append(intern(label))
         if label in SENTENCE_ENDS or label not in LABELS or len(words) >= _LONGEST_RUN:
