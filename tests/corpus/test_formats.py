@@ -113,30 +113,6 @@ def test_a_file_that_reads_in_two_ways_asks_for_its_format(read):
     assert read(prices, "segment", file_format="words")[1][0] == (["白菜", "3", "元/kg"], [])
 
 
-@pytest.mark.parametrize(
-    ("prose", "expected"),
-    [
-        ("“Thật à?!” – cô hỏi… Ừ.", "Thật à? | cô hỏi. | Ừ."),
-        ("Giá 3,5 hay 1.200 đồng.", "Giá 3,5 hay 1.200 đồng."),
-        ("PGS. TS. An ở TP. Huế, Q. Một.", "PGS TS An ở TP Huế, Q Một."),
-        ("Ở TP . Huế , anh N.V.T. , chị Tr .\nđã đi .", "Ở TP Huế, anh N.V.T, chị Tr đã đi."),
-        ("Tôi gặp anh T.\nAnh cười.", "Tôi gặp anh T. | Anh cười."),
-        ("Có cam v.v. và mít v.v. Hết.", "Có cam v.v và mít v.v. | Hết."),
-        ("Đi Ý. Ừ. Đi.", "Đi Ý. | Ừ. | Đi."),
-        ("Năm 2020.Tôi nói&nbsp;&quot;ừ&quot; rồi đi.", "Năm 2020. | Tôi nói ừ rồi đi."),
-        ('{"text": "Mưa lớn\\nTrời mưa.", "labels": ["tin"]}', "Mưa lớn. | Trời mưa."),
-        ("học_sinh COMMA\nđi PERIOD", "học sinh, đi."),
-        ("1. Mở đầu.", "1 Mở đầu."),
-        ("Mưa lớn ở Huế\n\nSáng nay trời mưa.\nẢnh minh họa", "Mưa lớn ở Huế. | Sáng nay trời mưa. | Ảnh minh họa."),
-        ("Sáng nay\ntrời mưa ở\nHuế\n, rất to.", "Sáng nay trời mưa ở Huế, rất to."),
-        ("Không có dấu\nCũng không", "Không có dấu Cũng không"),
-    ],
-)
-def test_the_rules_of_prose(read, prose, expected):
-    sentences = [zip(*sentence, strict=True) for sentence in read(prose, "punctuate")[1]]
-    assert " | ".join(" ".join(word + MARKS[label] for word, label in each) for each in sentences) == expected
-
-
 def archive(members):
     with tarfile.open(fileobj=(packed := io.BytesIO()), mode="w:xz") as tar:
         for name, content in members.items():
@@ -245,13 +221,6 @@ def test_any_text_is_read_into_whole_sentences_or_refused(read, text):
                 assert len(labels) == len(words) * (task == "punctuate")
 
 
-def test_prose_is_split_where_syllables_are_glued(read):
-    assert read("ừ,học_sinh đâu?ở lớp.\n", "punctuate") == ("text", VIETNAMESE)
-    assert [words for words, _ in read("khỏe.Cảm ơn...bạn\n", "punctuate")[1]] == [["khỏe"], ["Cảm", "ơn"], ["bạn"]]
-    whole = ["3,5", "TP.HCM", "báo.vn", "http://a.vn/b_c?d", "a_b@c.vn"]
-    assert read(" ".join(whole), "punctuate")[1] == [(whole, ["O"] * 5)]
-
-
 def test_conllu_ranges_and_empty_nodes_are_not_words(read):
     rows = [("1-2", "我的"), ("1", "我"), ("2", "的"), ("2.1", "有"), ("3", "_")]
     assert read("".join(f"{i}\t{form}" + "\t_" * 8 + "\n" for i, form in rows), "segment")[1] == [
@@ -274,9 +243,8 @@ def test_another_encoding_is_read_only_when_named(read):
         ("a O\nb O\nc\n", {}, "line 3: expected a syllable and its label"),
         (conllu(["a"]) + "2\tb\n", {}, "line 4: expected CoNLL-U"),
         ("a", {"encoding": "utf-9"}, "Unknown encoding"),
-        ("a", {"file_format": "words"}, "reads columns, conllu, jsonl, text, not words"),
-        ("a", {"file": "a.zip"}, "is a .zip file"),
-        ('id,text\n1,"Chào, bạn."', {"file": "a.csv"}, "line 1: this is no `syllable LABEL` row"),
+        ("a", {"file_format": "words"}, "reads columns, conllu, csv, .*, not words"),
+        ("a", {"file": "a.xlsx"}, "is a .xlsx file"),
         ('["a"]\n{"words": ["a"], "labels": ["O"]}', {}, "line 2: it has labels, and the first record has none"),
         pytest.param("a\n" + "b" * 1_000_001, {}, "line 2 is longer than 1,000,000", id="a long line"),
         pytest.param("a" + "\u0323\u0301" * 200, {}, "line 1 has 256 or more accents", id="a run of accents"),

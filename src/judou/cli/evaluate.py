@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from judou.cli.console import print_json, say
-from judou.cli.options import AsJson, Encoding, ModelReference
+from judou.cli.options import AsJson, Column, Encoding, ModelReference
 from judou.corpus.formats.reading import Format
 from judou.settings.schema import Task
 
@@ -15,6 +15,7 @@ def evaluate(
     criterion: Annotated[str | None, Option(help="The learnt criterion to score; the default one if left out.")] = None,
     file_format: Annotated[Format | None, Option("--format", help="Found from the file if left out.")] = None,
     encoding: Encoding = "utf-8",
+    column: Column = None,
     as_json: AsJson = False,
 ) -> None:
     """Score a model on a labelled file. Scores run from 0 to 100."""
@@ -32,7 +33,7 @@ def evaluate(
         spec = read_spec(bundle)
         chosen = known_criterion(criterion, spec.criteria) if criterion else spec.default_criterion
         task: Task = "segment" if spec.task == "segment" else "punctuate"
-        _, sentences = read_file(file, task, file_format, encoding)
+        _, sentences = read_file(file, task, file_format, encoding, column=column)
         findings = check_file(Suites(), str(file), sentences, task, labelled=True)
         raise_errors(findings)
         for finding in findings:

@@ -13,3 +13,6 @@ AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 TextFile = Annotated[str, Argument(metavar="[FILE|-]", help="UTF-8 text; stdin if left out.")]
 Encoding = Annotated[str, Option("--encoding", help="The files' encoding, such as gbk or utf-16.")]
 OnlyTask = Annotated[Task | None, Option("--task", help="Only this task; both if left out.")]
+Column = Annotated[
+    str | None, Option("--column", help="A table's column of text: a name in its header, or a number from 1.")
+]

@@ -31,7 +31,9 @@ class Corpus:
         for file in self.manifest.files:
             if file.name not in self.parsed:
                 path, shown = self.folder / file.name, self.shown(file.name)
-                _, self.parsed[file.name] = read_file(path, self.task, file.format, file.encoding, shown)
+                _, self.parsed[file.name] = read_file(
+                    path, self.task, file.format, file.encoding, shown, file.split == "raw", file.column
+                )
         return [(file, self.parsed[file.name]) for file in self.manifest.files]
 
     def unlisted_files(self) -> list[str]:

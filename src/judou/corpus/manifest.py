@@ -13,7 +13,7 @@ from judou.settings.files import read_yaml
 from judou.settings.schema import Strict
 
 MANIFEST = "corpus.yaml"
-MANIFEST_FORMAT = 1
+MANIFEST_FORMAT = 2
 
 Share = Annotated[float, Field(ge=0, lt=0.5)]
 
@@ -23,6 +23,8 @@ class CorpusFile(Strict):
     split: Split
     format: Format
     encoding: str = "utf-8"
+    # Of a table: a name in its header, or a number from 1.
+    column: str | None = Field(default=None, coerce_numbers_to_str=True)
 
 
 class Holdout(Strict):
@@ -59,4 +61,4 @@ class Manifest(Strict):
 
     def write(self, folder: Path) -> None:
         with (folder / MANIFEST).open("wb") as file:
-            YAML().dump({"format_version": MANIFEST_FORMAT} | self.model_dump(), file)
+            YAML().dump({"format_version": MANIFEST_FORMAT} | self.model_dump(exclude_none=True), file)

@@ -6,16 +6,24 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from judou.corpus.documents import Document
+from judou.corpus.formats.headers import is_column_name
+from judou.corpus.formats.request import Request
 from judou.corpus.formats.rows import Labelled, Row, sentences_of_syllables
 from judou.corpus.sentences import Sentence
+from judou.settings.schema import Task
 from judou.text.marks import LABELS
 
 _LONGEST_ROW = 200
 _MOST_COLUMNS = 5
+_SEPARATORS = ",;| \t"
+_EXPECTED = {"segment": "a character and its tag", "punctuate": "a syllable and its label"}
 _ROW = re.compile(r"(\S+?)(?:\s*+[,;|]|\s)\s*+([^\s,;|]+)")
 _CELL = re.compile(r'[^\s,;|"]+')
 _CHARACTER_TAG = re.compile(r"([BMESI])(?:-\S+)?", re.IGNORECASE)
-_CHARACTER_ROW = re.compile(r'"?\S"?(?:[\s,;|].*)?[\s,;|]"?[BMESIO](?:-\S+)?"?', re.IGNORECASE)
+_CHARACTER_ROW = re.compile(r'"?\S"?(?:[\s,;|][\s -~]*)?[\s,;|]"?[BMESIO](?:-\S+)?"?', re.IGNORECASE)
+_CSV_ROW = re.compile(r"\S[,;|](?:\S|$)")
+_ROW_NUMBER = re.compile(r'"?\d++"?[,;|\t]\s*+(?=\S.*[\s,;|].)')
+_TWO_CELLS = re.compile(r"[^\W\d][,;|]|[,;|][^\W\d]")
 _FULL_STOPS, _CLOSERS = set("。！？"), set("”’」』）")
 _RARE = 20  # full stops to a blank line, which then parts documents and not sentences
 
@@ -26,21 +34,54 @@ class _Habits(NamedTuple):
     closes_words: bool  # its tags have an E
 
 
-def recognises_syllables(lines: list[str]) -> bool:
+def recognises(document: Document, request: Request) -> bool:
+    """Whether most lines hold a unit and its label. Against a named format, only rows of CSV count."""
+    lines = [line for _, line in document.sample if line.strip(_SEPARATORS) and not line.startswith("```")]
+    lines = (
+        lines[1:] if len(lines) > 1 and len(lines[0]) <= _LONGEST_ROW and _is_header(lines[0], request.task) else lines
+    )
+    is_row = _is_syllable_row if request.task == "punctuate" else _is_character_row
+    rows = [line for line in lines if len(line) <= _LONGEST_ROW and is_row(_trimmed(line))]
+    return sum(not request.format or bool(_CSV_ROW.search(line)) for line in rows) * 2 > len(lines)
+
+
+def read(document: Document, request: Request) -> Iterator[Sentence]:
+    """The sentences that the labels give."""
+    if request.task == "punctuate":
+        return sentences_of_syllables(_pairs(document, "punctuate"), document.name)
+    return request.sentences(_character_rows(document), document)
+
+
+def _is_syllable_row(line: str) -> bool:
     """A label in any column counts: a table of another shape is refused, not read as prose full of "O"."""
-    rows = (_CELL.findall(line.upper()) for line in lines)
-    return sum(len(cells) <= _MOST_COLUMNS and any(cell in LABELS for cell in cells) for cells in rows) * 2 > len(lines)
+    cells = _CELL.findall(line.upper())
+    return len(cells) <= _MOST_COLUMNS and any(cell in LABELS for cell in cells)
 
 
-def recognises_characters(lines: list[str]) -> bool:
-    return sum(len(line) <= _LONGEST_ROW and bool(_CHARACTER_ROW.fullmatch(line)) for line in lines) * 2 > len(lines)
+def _is_character_row(line: str) -> bool:
+    """As for syllables, a tag in any column counts."""
+    cells = _CELL.findall(line)
+    chinese = "".join(cell for cell in cells if not cell.isascii())
+    has_tag = any(cell.isupper() and _CHARACTER_TAG.fullmatch(cell) for cell in cells)
+    return (len(cells) <= _MOST_COLUMNS and len(chinese) == 1 and has_tag) or bool(_CHARACTER_ROW.fullmatch(line))
 
 
-def syllable_sentences(document: Document) -> Iterator[Sentence]:
-    return sentences_of_syllables(_pairs(document, "a syllable and its label"), document.name)
+def _is_header(line: str, task: Task) -> bool:
+    """A first row whose label is misspelt is no header, and gets its message."""
+    cells = _CELL.findall(line)
+    if len(cells) < 2 or (_is_syllable_row if task == "punctuate" else _is_character_row)(_trimmed(line)):
+        return False
+    return is_column_name(cells[-1]) or not (cells[-1].isupper() or (cells[-1].isascii() and len(cells[-1]) == 1))
 
 
-def character_rows(document: Document) -> Iterator[Row]:
+def _trimmed(line: str) -> str:
+    """Less the empty cells that a spreadsheet leaves at the end."""
+    while (line := line.rstrip(_SEPARATORS)).endswith('""') and line[-3:-2] in _SEPARATORS:
+        line = line[:-2]
+    return line
+
+
+def _character_rows(document: Document) -> Iterator[Row]:
     """A blank line between words ends a sentence. In a file with few or none, a full stop does too."""
     words: list[str] = []
     first, last_line, last_tag, stopped = 0, 0, "S", False
@@ -73,24 +114,34 @@ def _habits(document: Document) -> _Habits:
 
 
 def _character_tags(document: Document) -> Iterator[Labelled]:
-    for number, character, label in _pairs(document, "a character and its tag"):
+    for number, character, label in _pairs(document, "segment"):
         if not (tag := _CHARACTER_TAG.fullmatch(label)):
             raise document.fault(number, f"the tag {label[:20]!r} is not one of B, M, E, S and I")
         yield number, character, tag[1].upper()
 
 
-def _pairs(document: Document, expected: str) -> Iterator[Labelled]:
+def _pairs(document: Document, task: Task) -> Iterator[Labelled]:
+    first = next((line for _, line in document.sample if line.strip(_SEPARATORS)), "")
+    header = first if len(first) <= _LONGEST_ROW and _is_header(first, task) else None
+    rows = [line for _, line in document.sample if line.strip(_SEPARATORS) and line != header]
+    numbered = len(rows) > 1 and all(_ROW_NUMBER.match(line[:_LONGEST_ROW]) for line in rows)
     for number, line in document.lines():
+        if line == header:  # also further down, where files were joined
+            continue
+        if numbered and (row_number := _ROW_NUMBER.match(line[:_LONGEST_ROW])):
+            line = line[row_number.end() :]
         if pair := len(line) <= _LONGEST_ROW and _pair(line):
             yield number, *pair
-        elif line.strip(",;|"):  # else a spreadsheet's empty row
-            raise document.fault(number, f"expected {expected} in two columns, found {line[:40]!r}")
+        elif line.strip(_SEPARATORS + '"'):  # else a spreadsheet's empty row
+            raise document.fault(number, f"expected {_EXPECTED[task]} in two columns, found {line[:40]!r}")
 
 
 @lru_cache(1 << 16)
 def _pair(line: str) -> tuple[str, str] | None:
-    row = _ROW.fullmatch(line)
-    return (_unquoted(row[1]), _unquoted(row[2])) if row else None
+    row = _ROW.fullmatch(_trimmed(line))
+    if not row or (line[row.end(1)] in ",;|" and _TWO_CELLS.search(row[1]) and row[1] == _unquoted(row[1])):
+        return None
+    return _unquoted(row[1]), _unquoted(row[2])
 
 
 def _unquoted(cell: str) -> str:

@@ -6,19 +6,28 @@ from collections.abc import Iterator
 import conllu
 
 from judou.corpus.documents import Document
+from judou.corpus.formats.request import Request
 from judou.corpus.formats.rows import Row
+from judou.corpus.sentences import Sentence
 
 _ROW = re.compile(r"\d[\d.-]{0,12}(\t[^\t]*){9}")
 # A table whose tabs an editor has spoilt is refused as CoNLL-U, and not read as words.
 _SPOILT_ROW = re.compile(r"\d{1,3}([\s,;]++[^\s,;]++){9,12}")
 
 
-def recognises(lines: list[str]) -> bool:
+def recognises(document: Document, request: Request) -> bool:
+    """Whether its rows have ten columns, with an ID first."""
+    lines = [line for _, line in document.sample if not line.startswith("#")]
     spoilt = sum(bool(_SPOILT_ROW.fullmatch(line)) and "_" in re.split(r"[\s,;]", line) for line in lines)
     return any(map(_ROW.fullmatch, lines)) or spoilt * 2 > len(lines)
 
 
-def rows(document: Document) -> Iterator[Row]:
+def read(document: Document, request: Request) -> Iterator[Sentence]:
+    """The sentences of the forms."""
+    return request.sentences(_rows(document), document)
+
+
+def _rows(document: Document) -> Iterator[Row]:
     """Word 1 opens a sentence, so extra or missing blank lines change nothing."""
     first, forms = 0, list[str]()
     for number, line in document.lines():

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from judou.corpus.documents import Document
+from judou.corpus.formats.request import Request
 from judou.corpus.formats.rows import Labelled, Row, sentences_of_syllables
 from judou.corpus.sentences import Sentence
 from judou.text.marks import LABELS
@@ -16,13 +17,20 @@ _LABEL_KEYS = ("labels", "tags")
 _NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
 
 
-def recognises(lines: list[str]) -> bool:
+def recognises(document: Document, request: Request) -> bool:
     """A file that only opens like JSON is refused as that, and not read as words full of quotes."""
-    like_json = [bool(_OPENING.match(line)) for line in lines]
-    return any(like_json[:1]) or sum(like_json) * 2 > len(lines)
+    like_json = [bool(_OPENING.match(line)) for _, line in document.sample if not line.startswith("```")]
+    return any(like_json[:1]) or sum(like_json) * 2 > len(like_json)
 
 
-def rows(document: Document, refuses_labels: bool) -> Iterator[Row]:
+def read(document: Document, request: Request) -> Iterator[Sentence]:
+    """Vietnamese takes its marks from `labels` if the first record has them, and else from the text."""
+    if request.task == "punctuate" and _is_labelled(next(_records(document))[1]):
+        return sentences_of_syllables(_labelled(document), document.name)
+    return request.sentences(_rows(document, refuses_labels=request.task == "punctuate"), document)
+
+
+def _rows(document: Document, refuses_labels: bool) -> Iterator[Row]:
     for number, record in _records(document):
         if refuses_labels and _is_labelled(record):
             raise document.fault(number, "it has labels, and the first record has none. Give them on all lines or none")
@@ -30,19 +38,11 @@ def rows(document: Document, refuses_labels: bool) -> Iterator[Row]:
         yield from ((number, line.split()) for line in " ".join(strings).split("\n"))
 
 
-def has_labels(document: Document) -> bool:
-    return _is_labelled(next(_records(document))[1])
-
-
 def _is_labelled(record: dict[str, Any]) -> bool:
     """Beside a `text`, labels are as often its topics."""
     labels = next((record[key] for key in _LABEL_KEYS if key in record), None)
     marks = labels.split() if isinstance(labels, str) else labels if isinstance(labels, list) else []
     return any(mark in LABELS for mark in marks) or bool(marks and record.keys() & {"words", "tokens"})
-
-
-def labelled_sentences(document: Document) -> Iterator[Sentence]:
-    return sentences_of_syllables(_labelled(document), document.name)
 
 
 def _labelled(document: Document) -> Iterator[Labelled]:

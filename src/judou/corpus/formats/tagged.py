@@ -1,12 +1,14 @@
 """`word/POS`, `word_POS` and `word#POS`, and People's Daily: its line ids, bracketed compounds and pinyin."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import regex
 
 from judou.corpus.documents import Document
+from judou.corpus.formats.request import Request
 from judou.corpus.formats.rows import Row
+from judou.corpus.sentences import Sentence
 
 _TAG = r"[A-Za-z][A-Za-z0-9$!@%-]{0,11}"
 _TAGGED = re.compile(rf"(?P<word>.+?)(?:\{{[a-z]+\d\}})?[/_#]{_TAG}(?P<closes>(?:\][/_]?{_TAG}|\]){{0,3}})")
@@ -17,7 +19,18 @@ _HAN = regex.compile(r"\p{Han}")
 _SURELY_BARE, _SURELY_TAGGED = 0.3, 0.9
 
 
-def recognises(document: Document, sample: list[tuple[int, str]], raw: bool) -> bool:
+def recognises(document: Document, request: Request) -> bool:
+    """Whether the words of its first lines have tags."""
+    return has_tags(document, document.sample, request.raw)
+
+
+def read(document: Document, request: Request) -> Iterator[Sentence]:
+    """The sentences, without their tags."""
+    return request.sentences(rows(document, document.lines()), document)
+
+
+def has_tags(document: Document, sample: list[tuple[int, str]], raw: bool) -> bool:
+    """Whether nearly all words end in a tag. Asks for the format if only some do."""
     tokens = [(number, token) for number, line in sample for token in line.split()]
     chinese = [(number, token) for number, token in tokens if _HAN.search(token)]
     like_tagged = [(number, token) for number, token in chinese if _TAGGED.fullmatch(token)]
@@ -32,9 +45,9 @@ def recognises(document: Document, sample: list[tuple[int, str]], raw: bool) -> 
     return on_all
 
 
-def rows(document: Document) -> Iterator[Row]:
+def rows(document: Document, lines: Iterable[tuple[int, str]]) -> Iterator[Row]:
     """A compound gives its parts, as in the SIGHAN edition of People's Daily."""
-    for number, line in document.lines():
+    for number, line in lines:
         words, open_compounds = [], 0
         for token in reversed(without_line_id(line.split())):  # a bracket is the word's own unless one closes it
             parts = _TAGGED.fullmatch(token)
@@ -51,4 +64,5 @@ def rows(document: Document) -> Iterator[Row]:
 
 
 def without_line_id(tokens: list[str]) -> list[str]:
+    """A line's tokens, less the id that People's Daily puts first."""
     return tokens[1:] if _LINE_ID.fullmatch(tokens[0]) else tokens
