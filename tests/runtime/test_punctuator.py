@@ -112,6 +112,7 @@ def test_capitals_follow_the_true_ends_of_sentences(punctuator, text, expected):
 
 def test_no_mark_goes_inside_a_citation_or_after_a_title(commas):
     assert commas.restore("xe [cần dẫn nguồn] ở TP. Huế [1] nhé") == "xe [cần dẫn nguồn], ở, TP. Huế [1], nhé."
+    assert commas.restore('"xe[cần dẫn nguồn]" nhé') == '"xe[cần dẫn nguồn]", nhé.'
     assert [mark.label for mark in commas.label(["TP.", "Huế", "v.v."])] == ["O", "COMMA", "PERIOD"]
 
 

@@ -131,7 +131,7 @@ def _tail_label(tail: str, goes_on: bool) -> str:
 
 def _completes(before: Word, token: str) -> bool:
     is_unit = before.core[-1:].isdigit() and _UNIT.fullmatch(token)
-    return (before.spoken or before.completes) and bool(is_unit or _CLOSERS.fullmatch(token))
+    return (before.spoken or before.completes) and bool(is_unit or token[:1] == BLANK or _CLOSERS.fullmatch(token))
 
 
 def _first_label(tail: str) -> str:

@@ -21,7 +21,7 @@ _RAISED = "[⁰¹²³⁴-⁹⁽⁾]"
 _CITATION = regex.compile(
     rf"\[ ?(?:\d{{1,3}}(?: ?[,;–-] ?\d{{1,3}}){{0,20}}|[a-zđ]|{_NOTE}) ?\](?::\d{{1,4}}(?:[–-]\d{{1,4}})?)?"
     r"|(?<=[.,;:?!…\]])\[[^\[\]]{1,40}\]"  # any note that clings to a mark
-    r"|[(\[] ?[?!.…]{1,4} ?[)\]]"  # a doubt or an omission
+    r"|[(\[](?:[?!.…]{1,4}| [?!.…]{1,4} )[)\]]"  # a doubt or an omission
     r"|\x1b\[[\d;]{0,20}m"  # a terminal's colour code
     # Raised digits, but not those of `10³`, `km²`, `x²` or `¹⁴C`.
     rf"|(?={_RAISED})(?<![\d⁺⁻]|{_RAISED}|(?<![\p{{L}}\p{{M}}])(?:[kcdm]m|ft|[a-zA-Z]))"
