@@ -85,6 +85,36 @@ def test_numbers_addresses_and_emoji_are_not_cut(cutter, whole):
 
 
 @pytest.mark.parametrize(
+    "whole",
+    [
+        *(
+            "2031-04-09",
+            "2031/4/9",
+            "09/04/2031",
+            "2031.04.09",
+            "2031-04",
+            "04-09",
+            "２０３１－０４－０９",
+            "010-5550123",
+        ),
+        *("18:45", "8:05:30.5", "18：45", "８：０５", "2031-04-09T18:45:00Z"),
+        *("C++", "Ｃ＋＋", "C#", "H2O", "A380", "Ｂ１２", "5G", "7f3a", "v1.2.3", "COVID-19", "user_id"),
+        *("спасибо", "λόγος", "μm", "شكرا", "תודה", "धन्यवाद", "감사", "ありがとう", "ขอบคุณ"),
+    ],
+)
+def test_dates_times_codes_and_words_of_other_alphabets_are_not_cut(cutter, whole):
+    assert cutter.cut(f"见{whole}吧") == ["见", whole, "吧"]
+
+
+@pytest.mark.parametrize(
+    "parts",
+    ["500 mg", "220 V", "10 - 12", "1990 - 1995", "3 / 4", "3 : 1", "9:00 - 11:00", "1 ： 30", "# Oak #", "の Oak"],
+)
+def test_units_ranges_and_ratios_are_left_to_the_model(cutter, parts):
+    assert cutter.cut(parts.replace(" ", "")) == parts.split()
+
+
+@pytest.mark.parametrize(
     ("text", "expected"),
     [
         ("通道3 1.8米宽", ["通道3", "1.8米宽"]),
@@ -126,7 +156,7 @@ def test_a_result_depends_on_neither_the_batch_nor_the_thread(any_segmenter):
 
 
 def test_an_unknown_criterion_gets_the_known_ones(any_segmenter):
-    with pytest.raises(JudouError, match=r"'pku'\. It knows: starter"):
+    with pytest.raises(JudouError, match=rf"'pku'\. It knows: {any_segmenter.criteria[0]}"):
         any_segmenter.with_criterion("pku")
 
 

@@ -1,7 +1,9 @@
 """`find_gaps` shows its patterns only some of the text. Here they read all of it, a character at a time."""
 
 import sys
+import time
 
+import pytest
 import regex
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -19,6 +21,8 @@ PARTS = [
     ".cn",
     "ｈｔ：／／",
     *"＠－'[]",
+    *"-/:：+＋#＃_CGяあ\u200c",
+    "18",
 ]
 
 
@@ -47,3 +51,10 @@ def test_each_character_of_the_basic_plane_gets_its_rules():
 def test_white_space_is_what_python_splits_at():
     text = "".join(map(chr, range(sys.maxunicode + 1)))
     assert [text[i] for i in find_gaps(text).blank.nonzero()[0]] == list(filter(str.isspace, text))
+
+
+@pytest.mark.parametrize("part", ["1", "a", "1a", "1-", "1:", "a_", "1,000", "я"])
+def test_time_is_linear_in_the_text(part):
+    started = time.process_time()
+    find_gaps(part * 200_000)
+    assert time.process_time() - started < 10

@@ -16,7 +16,27 @@ Rules = NDArray[np.uint8]
 
 # A full-width comma groups only full-width digits: after ASCII ones it ends a clause.
 _NUMBER = r"\d++(?:[.．]\d++|(?<!\d{4})(?:,|(?<=[０-９])，)\d{3}(?!\d))*+"
-_UNBROKEN = regex.compile(rf"{_NUMBER}|(?:[\p{{Latin}}&&\p{{L}}]\p{{M}}*+)++", regex.V1)
+# After one ASCII digit, a full-width colon is as likely to follow an item's number.
+_TIME = rf"\d\d?+(?:(?::|(?<=[０-９]|\d\d)：)(?=\d\d(?!\d)){_NUMBER}){{1,2}}"
+# Two numbers are a range or a fraction, unless they are a year and a month, or the first has a leading zero.
+_DATE = (
+    rf"\d++(?:[-－]{_NUMBER}){{2,}}+|\d{{1,4}}[/／]\d\d?[/／]{_NUMBER}"
+    rf"|(?:\d{{4}}(?=.(?:[0０]\d|[1１][012０１２])(?!\d))|[0０]\d++)[-－/／]{_NUMBER}"
+)
+_NUMERIC = rf"(?:(?=\d++[-－/／:：])(?:{_TIME}|{_DATE})|{_NUMBER})"
+_CASED = r"[[\p{Latin}&&\p{L}]\p{Lu}\p{Ll}]"
+_UNCASED = rf"[\p{{L}}--{_CASED}--\p{{Han}}--\p{{Bopomofo}}]"
+_LETTERS = rf"{_CASED}[{_CASED}\p{{M}}]*+"
+_CODE = (
+    rf"{_LETTERS}(?:(?=[\d\-－_＿])(?:{_LETTERS}|(?:(?<!\d)[-－])?{_NUMERIC}|[_＿](?={_CASED}|\d))++)?+"
+    rf"(?:(?<={_CASED})[+＋]{{2}}|(?<=(?<!{_CASED})[CcFfＣｃＦｆ])[#＃])?"
+)
+# `5G` and `7f3a` are codes. In `220V` and `5kg` the letters are a unit, and criteria differ on those.
+_UNBROKEN = regex.compile(
+    rf"{_NUMERIC}(?:(?={_LETTERS}\d){_CODE}|(?=\p{{Lu}}(?<![\d.．]\d\d.|[.．]\d.)(?!{_CASED})){_LETTERS})?"
+    rf"|{_CODE}|{_UNCASED}[{_UNCASED}\p{{M}}\u200c\u200d]*+",
+    regex.V1,
+)
 # Flags are paired here: `\X` counts back to the start of their run at each one.
 _CLUSTER = regex.compile(r"\p{RI}{2}(?=\p{RI})|\X")
 
@@ -26,7 +46,7 @@ for _kind, _members in {
     _BLANK: WHITE_SPACE,
     _FULL_STOP: "[。｡]",
     _EXCLAIMS: "[！？!?]",
-    _TOUCHY: rf"[!-~\d\p{{Latin}}\p{{M}}{WIDE_SIGNS}]",
+    _TOUCHY: rf"[!-~\d\p{{Latin}}{_CASED}{_UNCASED}\p{{M}}{WIDE_SIGNS}＋]",
     _TOUCHY | _CLINGS: r"[\P{GCB=Other}--\p{GCB=Control}--\s]",
 }.items():
     _KINDS[plane_flags(_members)] |= _kind
@@ -42,6 +62,7 @@ class Gaps(NamedTuple):
 
 
 def find_gaps(text: str) -> Gaps:
+    """The rule for the gap after each character: CUT, JOIN, or FREE for the model to decide."""
     codes = codes_of(text + " ")  # the end of the text is a boundary, as white space is
     kinds = _KINDS.take(codes, mode="clip")
     either = kinds[:-1] | kinds[1:]
