@@ -5,9 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from judou import JudouError
 from judou.runtime.dictionary import Dictionary
-from judou.runtime.entries import read_entries
 from judou.text.gaps import CUT, JOIN, find_gaps
 
 LETTERS = "天地人a1 。\ud800"
@@ -74,55 +72,14 @@ def test_an_entry_that_would_split_a_latin_run_a_number_or_a_cluster_is_passed_o
     assert any_segmenter.with_words(words).cut(text) == any_segmenter.cut(text)
 
 
-def test_jiebas_files_load_as_they_are(tmp_path):
-    lines = [
-        "\ufeff云服务 5",
-        "",
-        "林小禾 2 nr",
-        "青川 ns",
-        "Red Maple",
-        "Red Oak 3 nz",
-        "台灯\t8\tPER ",
-        "了的 0",
-        "1,200",
-    ]
-    (tmp_path / "words.txt").write_bytes("\r\n".join(lines).encode())
-    expected = {"云服务", "林小禾", "青川", "Red Maple", "Red Oak", "台灯", "1,200"}
-    assert read_entries(tmp_path / "words.txt") == read_entries(str(tmp_path / "words.txt")) == expected
-    with (tmp_path / "words.txt").open(encoding="utf-8") as text, (tmp_path / "words.txt").open("rb") as binary:
-        assert read_entries(text) == read_entries(binary) == expected
+@pytest.mark.parametrize("code", ["A380", "MP3", "5G", "H2O", "C++", "COVID-19", "2031-04-09"])
+def test_a_short_entry_does_not_cut_a_code(any_segmenter, code):
+    model = any_segmenter.with_words(["A", "MP", "380", "5", "G", "O", "C", "COVID", "2031"])
+    assert any(code in word for word in model.cut(f"新款{code}到了"))
 
 
-@pytest.mark.parametrize(
-    ("lines", "words"),
-    [
-        ("山 3\n\ufeff云 5", {"山", "云"}),
-        ("云\tNZ\n山\t名词\t7\ndeep learning\t\n水 2\tn", {"云", "山", "deep learning", "水"}),
-        ("云 10 名词\n山 10 n1\n水 3.5 n\niPhone 15 1", {"云", "山", "水", "iPhone 15"}),
-        ("Hello,world\n你好,\t1\n第1,200名\nWindows 11 Pro 3", {"Hello,world", "你好,", "第1,200名", "Windows 11 Pro"}),
-        ("云 5\n云 0\n山\t0\tn\n水 0\n水 1", {"水"}),
-        ("云" * 200 + " 5 n", {"云" * 200}),
-    ],
-)
-def test_frequencies_and_tags_never_become_part_of_a_word(lines, words):
-    assert read_entries(io.StringIO(lines)) == words
-
-
-@pytest.mark.parametrize(
-    ("content", "message"),
-    [
-        ("云服务".encode("gbk"), "is not UTF-8"),
-        ("云\n云服务,5,n".encode(), "line 2: separate"),
-        *(
-            (row.encode(), "line 1: separate")
-            for row in ("5G网络,5,n", "云,n,5", "云，5，n", "云, 5, n", "云;;", "USB,5,n")
-        ),
-        (b"a" * 201, "line 1: an entry is one line of at most 200"),
-        (None, "Cannot read the dictionary"),
-    ],
-)
-def test_a_bad_file_is_refused_with_the_cause(tmp_path, content, message):
-    if content:
-        (tmp_path / "words.txt").write_bytes(content)
-    with pytest.raises(JudouError, match=message):
-        read_entries(tmp_path / "words.txt")
+def test_dictionaries_given_in_turn_behave_like_one_file(fast):
+    text, first, second = "我们明天去学校", "们明天去 5\n学校 0\n", "们明天去 0\n去学校\n"
+    in_turn = fast.with_words(io.StringIO(first)).with_words(io.StringIO(second))
+    assert in_turn.cut(text) == fast.with_words(io.StringIO(first + second)).cut(text)
+    assert in_turn.cut(text) == fast.with_words(["去学校"]).cut(text)

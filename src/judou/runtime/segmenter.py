@@ -71,10 +71,11 @@ class Segmenter:
     def with_words(self, words: Source) -> "Segmenter":
         """A segmenter that also keeps these words whole: a list, a path or an open file. This one is unchanged."""
         other = copy(self)
-        other._dictionary = Dictionary(read_entries(words).union(self._dictionary.words if self._dictionary else ()))
+        other._dictionary = Dictionary(read_entries(words, self._dictionary.words if self._dictionary else ()))
         return other
 
     def cut(self, text: str) -> list[str]:
+        """The words of the text, without its white space."""
         return self._cut_batch([one_text(text)])[0]
 
     def cut_many(self, texts: Iterable[str]) -> Iterator[list[str]]:
@@ -83,6 +84,7 @@ class Segmenter:
         return chain.from_iterable(ordered_map(self._cut_batch, batches, self._cutter.threads))
 
     def tokenize(self, text: str) -> list[Token]:
+        """The words of the text, with their offsets and confidences."""
         if not one_text(text).strip():
             return []
         gaps, reading = self._read(text)
