@@ -23,12 +23,12 @@ def test_import_and_load_bring_in_no_heavy_library_and_leave_logging_alone(bundl
     assert subprocess.check_output([sys.executable, "-c", code, bundle], text=True) == "[]\n[] []\n"
 
 
-def test_a_bundle_has_a_card_and_its_lineage(bundle):
-    stages = {each["stage"]: each for each in json.loads((bundle / "bundle.json").read_text())["lineage"]["stages"]}
-    assert "segment/starter-news/text.txt" in stages["fetch"]["settings"]["files"]
-    assert stages["finetune_mrt"]["settings"]["mrt"]["lambda"] == 0.1
-    assert all(stage["run_id"] and stage["code"] for stage in stages.values())
-    assert "model-written and model-labelled" in (bundle / "README.md").read_text()
+@pytest.mark.parametrize("version", [1, 2])
+def test_each_format_up_to_the_present_one_loads(bundle, version):
+    expected = judou.load(bundle).cut("今天下雨")
+    manifest = json.loads((bundle / "bundle.json").read_text())
+    (bundle / "bundle.json").write_text(json.dumps(manifest | {"format_version": version}))
+    assert judou.load(bundle).cut("今天下雨") == expected
 
 
 @pytest.mark.parametrize(

@@ -8,13 +8,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import judou
-import tiny
 from judou.runtime import student_cutter
 from judou.runtime.student_cutter import StudentReading
 from judou.text.gaps import CUT, FREE, find_gaps
 from judou.text.slicing import word_spans
 
-SENTENCES = ["".join(sentence.words) for text in tiny.starter("segment", "test") for sentence in text.sentences]
+CLAUSES = [
+    "我们明天去图书馆",
+    "孩子们在院子里玩",
+    "这个问题已经解决了",
+    "今年的产量比去年多了6.5%",
+    "地铁四号线开通以后",
+]
+SENTENCES = [f"{first}，{second}。" for first, second in product(CLAUSES, repeat=2)]
 
 
 def log_odds(model, text):

@@ -2,12 +2,10 @@
 
 import hashlib
 import json
-import os
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import onnxruntime
 from tokenizers import Tokenizer
 
 from ..errors import JudouError
@@ -15,10 +13,12 @@ from .crf_cutter import CrfCutter
 from .ngrams import Ngrams
 from .punctuator import Punctuator
 from .segmenter import Segmenter
+from .sessions import Session
+from .sessions import usable_cores as usable_cores
 from .spec import Network, Spec
 from .student_cutter import StudentCutter, StudentNetwork, StudentSpec
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # version 1 loads the same way; its lineage names files, and its known words are unfiltered
 MANIFEST = "bundle.json"
 WEIGHTS = "model.onnx"
 TOKENIZER = "tokenizer.json"
@@ -30,38 +30,24 @@ _KINDS = {"tagger": (Spec, TOKENIZER), "student": (StudentSpec, NGRAMS)}
 
 
 def assemble(spec: Spec, tokenizer: Tokenizer, network: Network) -> Model:
+    """The model for the spec's task."""
     if spec.task == "segment":
         return Segmenter(CrfCutter(spec, tokenizer, network))
     return Punctuator(spec, tokenizer, network)
 
 
-def usable_cores() -> int:
-    if (limit := os.environ.get("PYTHON_CPU_COUNT", "")).isdecimal():  # as Python itself reads it from 3.13 on
-        return max(1, int(limit))
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def onnx_network(path: Path, threads: int | None = None) -> Network:
-    session = _session(path, threads or usable_cores())
-    return lambda ids, positions: session.run(None, {"input_ids": ids, "positions": positions})[0]
+    """A tagger's network. `threads=None` uses all cores."""
+    return Session(path, ("input_ids", "positions"), None, threads)
 
 
 def onnx_student(path: Path) -> StudentNetwork:
-    """Too small to gain from threads within a call."""
-    session = _session(path, 1)
-    return lambda rows: session.run(["log_odds"], {"rows": rows})[0]
-
-
-def _session(path: Path, threads: int) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.log_severity_level = 3
-    options.intra_op_num_threads = threads
-    options.enable_mem_pattern = False  # it would keep a plan for each length of input
-    options.add_session_config_entry("session.force_spinning_stop", "1")  # an idle model takes no CPU
-    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    """The fast segmenter's network, which is too small to gain from threads within a call."""
+    return Session(path, ("rows",), "log_odds", 1)
 
 
 def load_bundle(folder: Path, threads: int | None = None) -> Model:
+    """Verify a bundle and load its model, which no longer needs the folder."""
     manifest = verified_manifest(folder)
     if manifest["kind"] == "student":
         spec, ngrams = StudentSpec(**manifest["spec"]), Ngrams.load(folder / NGRAMS)
@@ -70,11 +56,13 @@ def load_bundle(folder: Path, threads: int | None = None) -> Model:
 
 
 def tagger_parts(folder: Path, threads: int | None = None) -> tuple[Spec, Tokenizer, Network]:
+    """What `assemble` takes, from a tagger's bundle."""
     tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
     return Spec(**read_manifest(folder)["spec"]), tokenizer, onnx_network(folder / WEIGHTS, threads)
 
 
 def verified_manifest(folder: Path) -> dict[str, Any]:
+    """The manifest, once the spec and every file have matched their hashes."""
     manifest = read_manifest(folder)
     if manifest["spec_sha256"] != _spec_digest(manifest["spec"]):
         raise _damaged(folder, f"the spec in {MANIFEST} does not match its SHA-256")
@@ -87,6 +75,7 @@ def verified_manifest(folder: Path) -> dict[str, Any]:
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:
+    """The manifest of a bundle of this format or an earlier one."""
     if not (folder / MANIFEST).is_file():
         raise JudouError(
             f"{folder} is not a bundle: it has no {MANIFEST}. "
@@ -109,6 +98,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
 
 
 def read_spec(folder: Path) -> Spec | StudentSpec:
+    """A bundle's decoding parameters."""
     manifest = read_manifest(folder)
     return (StudentSpec if manifest["kind"] == "student" else Spec)(**manifest["spec"])
 
@@ -128,6 +118,7 @@ def write_manifest(folder: Path, spec: Spec | StudentSpec, lineage: dict[str, An
 
 
 def file_digest(path: Path) -> str:
+    """A file's SHA-256."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 

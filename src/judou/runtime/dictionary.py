@@ -1,5 +1,7 @@
 """A user's dictionary: words that decoding must keep whole."""
 
+from typing import Any
+
 import numpy as np
 
 from ..text.codes import Flags, inside
@@ -13,6 +15,9 @@ class Dictionary:
     def __init__(self, words: frozenset[str]) -> None:
         self.words = words
         self._trie = Trie(words)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Dictionary, (self.words,)  # the trie is many times larger
 
     def constrain(self, gaps: Gaps) -> None:
         """Of entries that overlap, the leftmost wins, and then the longest. None may end where the rules join."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,6 +31,9 @@ class Ngrams:
             self._rows_by_slot.append(np.full(1 << SLOT_BITS, UNKNOWN, np.int32))
             self._rows_by_slot[-1][known] = np.arange(self.row_count, self.row_count + len(known))
             self.row_count += len(known)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Ngrams, (self.alphabet, self.slots)  # the look-up tables are many times larger
 
     def letters(self, codes: Codes, margin: int) -> Letters:
         """With `margin` blanks on each side."""
