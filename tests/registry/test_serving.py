@@ -8,6 +8,7 @@ import time
 import venv
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import httpx
@@ -19,6 +20,11 @@ from judou.settings.schema import MODEL_NAMES
 
 CHINESE = ["一共卖了23,650台，多了7.5%", "", " \t", "出发🚴‍♀️吧\n12", "007", "这个问题已经解决了" * 30]
 VIETNAMESE = ["mai em đi học không", "", "GIÁ TĂNG 2,5%", "007", "hôm nay trời mưa " * 40]
+BAD_REQUESTS = [
+    {"inputs": [1.5]},
+    {"inputs": ["a"], "params": {"unknown": True}},
+    {"dataframe_split": {"columns": ["id", "text"], "data": [["a", "b"]]}},
+]
 
 
 @pytest.fixture(scope="module")
@@ -62,12 +68,21 @@ def test_the_environment_lacks(programs, library):
 
 
 @pytest.mark.parametrize("branch", MODEL_NAMES)
-def test_concurrent_requests_get_the_librarys_answers(programs, trained, bundles, branch):
-    model = judou.load(bundles[branch])
-    texts, answer = (VIETNAMESE, model.restore) if branch == "punctuate" else (CHINESE, model.cut)
+def test_concurrent_requests_get_the_librarys_answers(programs, trained, trained_bundles, branch):
+    model = judou.load(trained_bundles[branch])
+    if branch == "punctuate":
+        texts, answer, params = VIETNAMESE, model.restore, {"capitalize": True, "final_mark": False}
+        answer_with_params = partial(model.restore, **params)
+    else:
+        texts, answer, params = CHINESE, model.cut, {"criterion": model.criteria[-1]}
+        answer_with_params = model.with_criterion(params["criterion"]).cut
     requests = [texts, *([text] for text in texts)] * 4
     with served(programs, trained[0].tracking_uri, MODEL_NAMES[branch]) as client, ThreadPoolExecutor(8) as pool:
         replies = list(pool.map(lambda inputs: client.post("/invocations", json={"inputs": inputs}).json(), requests))
-        refused = client.post("/invocations", json={"inputs": [1.5]})
+        with_params = client.post("/invocations", json={"inputs": texts, "params": params}).json()
+        refused = [client.post("/invocations", json=body).status_code for body in BAD_REQUESTS]
+        table = client.post("/invocations", content="id,text\na,b\n", headers={"Content-Type": "text/csv"})
     assert replies == [{"predictions": list(map(answer, inputs))} for inputs in requests]
-    assert refused.status_code == 400
+    assert with_params == {"predictions": list(map(answer_with_params, texts))}
+    assert refused == [400] * len(BAD_REQUESTS)
+    assert table.status_code == 400

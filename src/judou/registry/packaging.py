@@ -6,42 +6,66 @@ from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from mlflow.models import ModelSignature
-from mlflow.pyfunc import save_model
-from mlflow.types import ColSpec, Schema
+from mlflow.models import Model, ModelSignature
+from mlflow.pyfunc import FLAVOR_NAME, save_model
+from mlflow.types import ColSpec, ParamSchema, ParamSpec, Schema
 from mlflow.types.schema import Array, DataType
 
-from judou.runtime.bundle import read_manifest
+from judou.runtime.bundle import read_spec
 
 _PACKAGE = Path(__file__).parents[1]
-_CARRIED = ("errors.py", "text/*.py", "runtime/*.py")
+_SCRIPT = Path(__file__).with_name("pyfunc_model.py")
+_CARRIED = ("errors.py", "text/**/*", "runtime/**/*")
 _REQUIREMENTS = ("mlflow", "numpy", "onnxruntime", "regex", "tokenizers")
 
 
 def save_pyfunc(bundle: Path, target: Path) -> None:
-    """The folder must be named `bundle`: MLflow keeps the name, and the registry looks for it."""
-    segments = read_manifest(bundle)["spec"]["task"] == "segment"
-    output = Array(DataType.string) if segments else DataType.string
+    """Save the pyfunc. The bundle's folder must be named `bundle`: MLflow keeps the name, and the registry needs it."""
+    signature = _signature(bundle)
     with TemporaryDirectory() as scratch:
         package = _carry_runtime(Path(scratch))
         save_model(
             str(target),
-            python_model=str(Path(__file__).with_name("pyfunc_model.py")),
+            python_model=shutil.copy(_SCRIPT, scratch),
             artifacts={"bundle": str(bundle)},
             code_paths=[str(package)],
-            model_config={"package": package.name},
+            model_config={"package": package.name, "params": [param.name for param in signature.params]},
             pip_requirements=[f"{name}=={version(name)}" for name in _REQUIREMENTS],
-            signature=ModelSignature(Schema([ColSpec(DataType.string)]), Schema([ColSpec(output)])),
+            uv_project_path=scratch,  # or MLflow copies the working directory's uv.lock and pyproject.toml
         )
+    model = Model.load(str(target))
+    # MLflow makes the signature from the script's type hints, which cannot depend on the task.
+    model.signature.outputs, model.signature.params = signature.outputs, signature.params
+    _remove_local_paths(model)
+    model.save(str(target / "MLmodel"))
+
+
+def _signature(bundle: Path) -> ModelSignature:
+    spec = read_spec(bundle)
+    if spec.task == "segment":
+        output, params = Array(DataType.string), [ParamSpec("criterion", DataType.string, spec.default_criterion)]
+    else:
+        output = DataType.string
+        params = [ParamSpec("capitalize", DataType.boolean, False), ParamSpec("final_mark", DataType.boolean, True)]
+    return ModelSignature(Schema([ColSpec(DataType.string)]), Schema([ColSpec(output)]), ParamSchema(params))
 
 
 def _carry_runtime(folder: Path) -> Path:
     """The copy is named by its digest, so it shadows neither an installed judou nor another model's copy."""
-    sources = sorted(path for pattern in _CARRIED for path in _PACKAGE.glob(pattern))
-    package = folder / f"judou_serving_{hashlib.sha256(b''.join(map(Path.read_bytes, sources))).hexdigest()[:12]}"
-    for source in sources:
-        copy = package / source.relative_to(_PACKAGE)
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(source, copy)
+    found = (path.relative_to(_PACKAGE) for pattern in _CARRIED for path in _PACKAGE.glob(pattern) if path.is_file())
+    files = {name: (_PACKAGE / name).read_bytes() for name in sorted(found) if "__pycache__" not in name.parts}
+    digest = hashlib.sha256(b"".join(name.as_posix().encode() + content for name, content in files.items()))
+    package = folder / f"judou_serving_{digest.hexdigest()[:12]}"
+    for name, content in files.items():
+        (package / name).parent.mkdir(parents=True, exist_ok=True)
+        (package / name).write_bytes(content)
     (package / "__init__.py").touch()
     return package
+
+
+def _remove_local_paths(model: Model) -> None:
+    """MLflow records where the script and the bundle came from, but loads them from the model's own folder."""
+    flavor = model.flavors[FLAVOR_NAME]
+    flavor["model_code_path"] = _SCRIPT.name
+    for artifact in flavor["artifacts"].values():
+        artifact["uri"] = artifact["path"]
