@@ -5,7 +5,7 @@ from pathlib import Path
 
 from measuring import Contender, measure, megabytes_in, own_set
 
-from judou.evaluation.scoring import mean_f1
+from judou.evaluation.counts import mean_f1
 from judou.loading import bundle_folder
 from judou.markdown import markdown_table
 from judou.runtime.bundle import load_bundle, read_manifest

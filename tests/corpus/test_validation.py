@@ -44,7 +44,7 @@ def test_the_starter_data_is_clean(task):
         ("punctuate", ["these O", "words O", "are O", "english PERIOD"], "line 1: the text is not Vietnamese"),
         ("segment", ["", "tôi đi học"], "line 2: the text is not Chinese"),
         ("segment", [line.replace(" ", "") for line in CHINESE[:20]], "line 1: the words are not separated"),
-        ("segment", [f"s{n}\t{line}" for n, line in enumerate(CHINESE)], "line 1: each line opens with an id"),
+        ("segment", [f"s{n} {line}" for n, line in enumerate(CHINESE)], "line 1: each line opens with an id"),
         ("segment", [" ".join(line.replace(" ", "")) for line in CHINESE], "line 1: there is a space after every"),
         ("segment", ["我/r 来/v 了/u"], "line 1: the words carry tags"),
         ("segment", ["我们/ 明天/ 去", "我们 / 明天"], "line 1: the words carry tags or separators.*2 of 2"),

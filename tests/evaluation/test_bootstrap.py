@@ -5,7 +5,8 @@ import pytest
 from scipy.stats import ttest_rel
 
 import tiny
-from judou.evaluation.bootstrap import f1_of, gain_over_seeds, paired_gains, sentence_counts
+from judou.evaluation.bootstrap import gain_over_seeds, paired_gains
+from judou.evaluation.counts import f1_of, sentence_counts
 from judou.evaluation.scoring import predict, score
 from judou.stages.export import loses_too_much
 
@@ -17,17 +18,33 @@ def test_the_counts_give_seqevals_f1(segmenter, punctuator):
         assert f1_of(sentence_counts(model, text)) == pytest.approx(score(text, predict(model, text))["f1"]) != 0
 
 
-def test_the_bounds_are_those_of_all_resamples():
-    ours = np.array([[5, 10], [3, 9], [4, 12], [1, 4], [9, 20]])
-    theirs = np.array([[4, 10], [3, 8], [2, 13], [2, 4], [7, 19]])
-    every = [f1_of(ours[list(rows)]) - f1_of(theirs[list(rows)]) for rows in product(range(5), repeat=5)]
-    mean, [only] = paired_gains([ours], [theirs], 0.9)
-    assert mean == only == pytest.approx((f1_of(ours) - f1_of(theirs), *np.quantile(every, [0.1, 0.9])), abs=0.7)
+OURS = np.array([[5, 10], [3, 9], [4, 12], [1, 4], [9, 20]])
+THEIRS = np.array([[4, 10], [3, 8], [2, 13], [2, 4], [7, 19]])
+RESAMPLED = [f1_of(OURS[list(rows)]) - f1_of(THEIRS[list(rows)]) for rows in product(range(5), repeat=5)]
+
+
+def test_the_bounds_are_the_wider_of_all_resamples_and_all_swaps():
+    gain, level = f1_of(OURS) - f1_of(THEIRS), 0.9 + 2 * (0.9 * 0.1 / 2000) ** 0.5
+    swaps = np.array(list(product([False, True], repeat=5)))[..., None]
+    by_chance = [f1_of(np.where(swap, THEIRS, OURS)) - f1_of(np.where(swap, OURS, THEIRS)) for swap in swaps]
+    margin, (low, high) = (
+        np.quantile(by_chance, level, method="inverted_cdf"),
+        np.quantile(RESAMPLED, [1 - level, level]),
+    )
+    mean, [only] = paired_gains([OURS], [THEIRS], 0.9)
+    assert mean == only == pytest.approx((gain, min(low, gain - margin), max(high, gain + margin)), abs=0.7)
+
+
+@pytest.mark.parametrize(("differing", "is_clear"), [(1, False), (4, False), (5, True)])
+def test_a_few_lucky_sentences_are_no_clear_gain(differing, is_clear):
+    theirs = np.tile([8, 20], (40, 1))
+    ours = theirs + np.outer(np.arange(40) < differing, [2, 0])
+    assert (paired_gains([ours], [theirs], 0.95)[0].low > 0) == is_clear
 
 
 def test_with_one_seed_only_the_sentences_bound_a_gain():
-    ours, theirs = (np.column_stack([np.random.default_rng(n).integers(9, size=40), np.full(40, 20)]) for n in (1, 2))
-    assert gain_over_seeds([ours], [theirs], 0.9) == pytest.approx(paired_gains([ours], [theirs], 0.9)[0])
+    expected = f1_of(OURS) - f1_of(THEIRS), *np.quantile(RESAMPLED, [0.1, 0.9])
+    assert gain_over_seeds([OURS], [THEIRS], 0.9) == pytest.approx(expected, abs=0.7)
 
 
 def test_where_all_sentences_agree_the_bounds_over_seeds_are_students():

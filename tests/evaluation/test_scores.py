@@ -62,7 +62,7 @@ def test_a_criterion_that_was_not_learnt_is_scored_with_the_default_and_noted(bu
     text = TextSet("news", "test", "pku", sentences=[Sentence(["好", "。"], [], "f", 1)])
     [[result]] = results_on(bundles["segment"], [text])
     assert result.scores["f1"] == 100
-    assert result.notes == ["The model has not learnt the criterion pku; news is scored with starter."]
+    assert result.notes == ["The model has not learnt the criterion pku; news is scored with house."]
 
 
 def test_calibration_error_weighs_each_bin_by_its_answers():

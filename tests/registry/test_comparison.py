@@ -1,7 +1,10 @@
+import runpy
+from pathlib import Path
+
 import numpy as np
 import pytest
 
-from judou.registry.comparison import Rival, against_champion, against_floor
+from judou.registry.comparison import Rival, VerdictKind, against_champion, against_floor
 
 
 def counts(*runs):
@@ -29,14 +32,42 @@ def test_only_a_clear_gain_with_no_clear_loss_passes(ours, passed, reason):
 
 
 def test_the_floor_is_on_the_mean():
-    ours = {"a": EVEN, "b": counts((10, 6))}
+    ours = {"a": EVEN, "b": counts((30, 6))}
     assert [against_floor(ours, floor).passed for floor in (70, 70.1)] == [True, False]
 
 
-def test_under_a_new_criterion_a_tie_passes_and_a_loss_does_not():
-    rival = Rival(1, {"a": EVEN}, other_criterion=True)
-    slightly_worse = counts((55, 7), (45, 9))
-    assert [against_champion({"a": ours}, rival, 0.95).passed for ours in (EVEN, slightly_worse)] == [True, False]
+def test_a_tiny_set_weighs_no_more_than_its_sentences():
+    verdict = against_floor({"a": EVEN, "tiny": counts((1, 10))}, 85)
+    assert verdict.figures["mean"]["challenger"] == pytest.approx(100 * 810 / 1010) and not verdict.passed
+    ours, theirs = {"a": counts((100, 9)), "tiny": counts((1, 2))}, {"a": EVEN, "tiny": counts((1, 10))}
+    assert against_champion(ours, Rival(1, theirs), 0.95).passed
+
+
+def test_small_sets_are_pooled_and_too_little_dev_promotes_only_a_first_model():
+    def verdict(*sizes):
+        ours, theirs = ({str(n): counts((size, right)) for n, size in enumerate(sizes)} for right in (10, 5))
+        return against_champion(ours, Rival(1, theirs), 0.95)
+
+    assert verdict(15, 15).passed and list(verdict(40, 15, 15).figures) == ["0", "1 + 2", "mean"]
+    assert verdict(15, 14).kind == VerdictKind.TOO_LITTLE_DEV
+    first = against_floor({"a": counts((1, 10))}, 60)
+    assert first.passed and "That says little: dev has only 1 sentence" in first.reason
+
+
+@pytest.fixture(scope="module")
+def simulation():
+    return runpy.run_path(Path(__file__).parents[2] / "benchmarks/false_promotions.py")
+
+
+@pytest.mark.parametrize("case", ["equal", "equal, seldom differ", "4.4 points worse"])
+def test_an_equal_or_worse_model_passes_at_most_one_time_in_twenty(simulation, case):
+    sizes = ([1], [3], [30], [100], [1000], [1, 100])
+    shares = [simulation["share_promoted"](each, simulation["CASES"][case], 150) for each in sizes]
+    assert shares[:2] == [0, 0] and np.mean(shares[2:]) <= 0.05
+
+
+def test_a_better_model_passes(simulation):
+    assert simulation["share_promoted"]([300], simulation["CASES"]["2 points better"], 30) > 0.9
 
 
 def test_sentences_that_the_champion_has_learnt_do_not_save_it():

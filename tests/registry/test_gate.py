@@ -36,8 +36,9 @@ def add_version(trained_copy, registry):
 
 
 @pytest.fixture
-def trial(trained_copy, fast):
+def trial(trained_copy, trained_bundles):
     """The gold of these dev sets is the fast model's own cuts, so it cannot lose."""
+    fast = judou.load(trained_bundles["fast"])
     dev = [text for corpus in find_corpora(trained_copy.data, "segment") for text in corpus.sets() if text.decides]
     dev = [text.having(s._replace(words=fast.cut("".join(s.words))) for s in text.sentences[:40]) for text in dev]
     return Trial("segment", dev, {}, object_store(trained_copy.root), 60, 0.95, automatic=True)

@@ -13,7 +13,8 @@ def test_the_pyfuncs_hold_no_pickle_and_require_no_torch(trained):
     assert len(requirements) == 3 and all("onnxruntime" in text and "torch" not in text for text in requirements)
 
 
-def test_a_moved_workspace_keeps_its_models(trained_copy, tmp_path, monkeypatch, segmenter):
+def test_a_moved_workspace_keeps_its_models(trained_copy, tmp_path, monkeypatch, trained_bundles):
+    segmenter = judou.load(trained_bundles["segment"])
     Tracking(trained_copy.tracking_uri)
     moved = Workspace(shutil.move(trained_copy.root, tmp_path / "模型 100% #1?"))
     monkeypatch.chdir(moved.root)
@@ -23,7 +24,8 @@ def test_a_moved_workspace_keeps_its_models(trained_copy, tmp_path, monkeypatch,
         assert folder.is_relative_to(moved.root)
 
 
-def test_the_environment_names_the_registry_outside_a_workspace(trained, tmp_path, monkeypatch, punctuator):
+def test_the_environment_names_the_registry_outside_a_workspace(trained, tmp_path, monkeypatch, trained_bundles):
+    punctuator = judou.load(trained_bundles["punctuate"])
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("MLFLOW_TRACKING_URI", trained[0].tracking_uri)
     assert judou.load("models:/punctuator/1").restore("em đi học") == punctuator.restore("em đi học")

@@ -26,7 +26,7 @@ def lines(name, step):
 def test_self_training_learns_the_name_and_the_domains_dev_set_decides(workspace, encoders, monkeypatch, tmp_path):
     texts = {
         "raw": [line.replace(" ", "") for step in range(1, 9) for line in lines(NAME, step)],
-        "dev": lines(NAME, 9),
+        "dev": [line for step in range(9, 12) for line in lines(NAME, step)],
     }
     for split, text in texts.items():
         (tmp_path / split).write_text("\n".join(text))
@@ -50,6 +50,16 @@ def test_self_training_learns_the_name_and_the_domains_dev_set_decides(workspace
         adapt(plan.model_dump_json(), *inputs, output=(output := tmp_path / f"mrt-{always}"))
         weights = ((folder / "model.safetensors").read_bytes() for folder in (inputs[2], output))
         assert len(set(weights)) == 1 + always
+
+
+def test_with_no_dev_set_of_the_domain_harmful_weights_are_not_kept(workspace, encoders, tmp_path):
+    (tmp_path / "raw").write_text("\n".join(lines(NAME, 1)))
+    add_corpus(workspace, Addition("saga", "segment", {"raw": tmp_path / "raw"}))
+    more = ["adaptation.method=self-training", "adaptation.learning_rate=0.5", "mrt.keep=nll", "student.epochs=1"]
+    outputs = run_stages(workspace, tiny.settings(encoders("bert"), *more), tmp_path / "run", ["segment"], False)
+    assert "keeps the earlier weights" in History.read(outputs["segment/adapt"]).of("adapt").summary["headline"]
+    before, after = (outputs[f"segment/{stage}"] / "model.safetensors" for stage in ("train_segmenter", "adapt"))
+    assert before.read_bytes() == after.read_bytes()
 
 
 @pytest.mark.parametrize(("corpora", "cause"), [("[]", "needs raw text"), ("[sage]", "These have: saga")])

@@ -13,7 +13,7 @@ import tiny
 from judou.corpus.adding import Addition, add_corpus
 from judou.corpus.manifest import Manifest
 from judou.corpus.sentences import load_sets
-from judou.evaluation.bootstrap import f1_of, sentence_counts
+from judou.evaluation.counts import f1_of, sentence_counts
 from judou.registry.tracking import Tracking
 from judou.registry.versions import Registry
 from judou.runtime.bundle import file_digest, read_manifest

@@ -16,7 +16,7 @@ from judou.training.segmenter import train_segmenter
 FIT = Fit(epochs=1, learning_rate=0.1, batch_tokens=1, warmup=0, weight_decay=0, clip=1, evaluations=4)
 
 
-def descend(folder, dev_scores, loss_scale=1.0, **options):
+def descend(folder, dev_scores, loss_scale=1.0, dev_decides=True, **options):
     """Train one weight for eight steps. Returns the standing, the final weight, and the weight at each dev score."""
     model, scores, seen = torch.nn.Linear(1, 1, bias=False), iter(dev_scores), []
 
@@ -25,7 +25,14 @@ def descend(folder, dev_scores, loss_scale=1.0, **options):
         return next(scores)
 
     standing = train(
-        model, range(8), lambda _: loss_scale * model.weight.sum(), dev_score, FIT, tiny.harness(folder), **options
+        model,
+        range(8),
+        lambda _: loss_scale * model.weight.sum(),
+        dev_score,
+        FIT,
+        tiny.harness(folder),
+        dev_decides,
+        **options,
     )
     return standing, model.weight.item(), seen
 
@@ -37,6 +44,15 @@ def test_the_best_dev_checkpoint_is_kept_and_a_finished_training_is_not_repeated
     assert descend(tmp_path, []) == (standing, weight, [])
     (tmp_path / "checkpoints/last.pt").write_bytes(b"rot")
     assert descend(tmp_path, [4, 3, 2, 1])[0].best_step == 2
+
+
+def test_a_dev_set_too_small_to_judge_by_chooses_no_checkpoint(encoders, tmp_path):
+    standing, weight, seen = descend(tmp_path / "line", [9, 1, 3, 2, 0], dev_decides=False, may_keep_start=True)
+    assert (standing.best_step, weight) == (8, seen[-1])
+    text, fit = tiny.starter("segment", "train")[0].head(500), tiny.settings(encoders("bert")).segmenter
+    always_right = text.having([text.sentences[0]._replace(words=["好"])])
+    _, standing = train_segmenter([text], [always_right], fit, tiny.harness(tmp_path))
+    assert standing.best_step == standing.step > 1
 
 
 def test_the_starting_weights_can_win(tmp_path):

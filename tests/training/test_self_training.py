@@ -23,4 +23,4 @@ def test_joining_changes_only_those_pairs():
 def test_raw_text_gets_the_models_labels_and_not_its_own_spaces(segmenter):
     raw = text_of("我 们明 天去 图 书馆", criterion="unlearnt", split="raw")
     (labelled,) = self_labelled(segmenter, [raw], None, Random(0))
-    assert (labelled.criterion, labelled.sentences[0].words) == ("starter", segmenter.cut("我们明天去图书馆"))
+    assert (labelled.criterion, labelled.sentences[0].words) == ("house", segmenter.cut("我们明天去图书馆"))

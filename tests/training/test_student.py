@@ -6,7 +6,7 @@ import pytest
 import tiny
 from judou import JudouError
 from judou.corpus.sentences import Sentence, TextSet
-from judou.evaluation.scoring import mean_f1
+from judou.evaluation.counts import mean_f1
 from judou.runtime.bundle import onnx_student, tagger_parts
 from judou.runtime.crf_cutter import CrfCutter
 from judou.runtime.segmenter import Segmenter
@@ -51,7 +51,7 @@ def test_labelled_text_teaches_what_gold_lacks(tmp_path):
 
 def test_the_teachers_labels_are_its_marginals(bundles):
     teacher, text = CrfCutter(*tagger_parts(bundles["segment"])), "我们坐12路车去学校。"
-    marginals = teacher.read(find_gaps(text), "starter").lattice.marginals()[:, CLOSING].sum(1)
+    marginals = teacher.read(find_gaps(text), "house").lattice.marginals()[:, CLOSING].sum(1)
     log_odds = teachers_log_odds(teacher, text)
     assert np.isfinite(log_odds).all()
     np.testing.assert_allclose(1 / (1 + np.exp(-log_odds.astype(float))), marginals, atol=1e-3)

@@ -1,44 +1,111 @@
-"""Text that stands both in training data and in a dev or test set."""
+"""Finds text that two groups of sentences share, however it is joined, wrapped or cut into lines.
 
-from collections.abc import Iterable, Iterator
+Each group is read as one stream of units: Chinese letters and digits, or Vietnamese syllables. Text is shared if a run
+of 12 units stands in both streams, or a whole sentence of 6 or more stands anywhere in the other stream.
+"""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from zlib import crc32
+
+import numpy as np
+import pandas as pd
 import regex
+from numpy.typing import NDArray
 
-from judou.corpus.sentences import Sentence, TextSet
+from judou.corpus.sentences import Sentence
+from judou.text.codes import codes_of
 from judou.text.folding import fold
 from judou.text.marks import model_view
 
-SHORTEST_SENTENCE = 6  # letters and digits; shorter lines recur by chance
-SHORTEST_RUN = 12  # syllables
+SHORTEST_SENTENCE = 6  # units; shorter sentences recur by chance
+SHORTEST_RUN = 12
 
 _NOT_LETTERS = regex.compile(r"[^\p{L}\p{N}]+")
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+
+Shares = NDArray[np.float64]  # of each sentence's units, from 0 to 1
+Hashes = NDArray[np.uint64]
 
 
-def fingerprints(sentences: list[Sentence]) -> Iterator[tuple[int, range]]:
-    """The hash of each Chinese sentence or each run of Vietnamese syllables, and the sentences that it touches."""
-    if not sentences or not sentences[0].labels:
-        for index, sentence in enumerate(sentences):
-            if len(letters := _NOT_LETTERS.sub("", fold("".join(sentence.words)))) >= SHORTEST_SENTENCE:
-                yield hash(letters), range(index, index + 1)
-        return
-    views = {word: model_view(word) for word in {word for sentence in sentences for word in sentence.words}}
-    syllables = [views[word] for sentence in sentences for word in sentence.words]
-    owners = [index for index, sentence in enumerate(sentences) for _ in sentence.words]
-    for start in range(len(syllables) - SHORTEST_RUN + 1):
-        stop = start + SHORTEST_RUN
-        yield hash(tuple(syllables[start:stop])), range(owners[start], owners[stop - 1] + 1)
+def letters_of(sentence: Sentence) -> str:
+    """The sentence without its spaces, marks, case and width."""
+    return _NOT_LETTERS.sub("", fold("".join(sentence.words)))
 
 
-def all_fingerprints(sets: Iterable[TextSet]) -> set[int]:
-    return {fingerprint for text in sets for fingerprint, _ in fingerprints(text.sentences)}
+def shared_text(large: Sequence[Sentence], small: Sequence[Sentence]) -> tuple[Shares, Shares]:
+    """For each sentence of each group, how much of it stands in the other group. Time is linear in the text."""
+    ours, theirs = _Stream.of(large), _Stream.of(small)
+    our_runs, their_runs = ours.runs(SHORTEST_SENTENCE), theirs.runs(SHORTEST_SENTENCE)
+    for length in range(SHORTEST_SENTENCE, SHORTEST_RUN + 1):
+        # Only a run that is shared can grow into a longer one that is, so few are left after the first round.
+        our_runs = our_runs.among(their_runs.hashes)
+        their_runs = their_runs.among(our_runs.hashes)
+        telling = our_runs.hashes
+        if length < SHORTEST_RUN:
+            telling = np.append(ours.whole_sentences(our_runs), theirs.whole_sentences(their_runs))
+        ours.mark(our_runs.among(telling))
+        theirs.mark(their_runs.among(telling))
+        our_runs, their_runs = ours.extended(our_runs), theirs.extended(their_runs)
+    return ours.shares(), theirs.shares()
 
 
-def find_overlap(text: TextSet, others: set[int]) -> tuple[set[int], set[int]]:
-    """The indices of the sentences that share text with `others`, and the fingerprints that they share."""
-    indices: set[int] = set()
-    shared = set()
-    for fingerprint, touched in fingerprints(text.sentences):
-        if fingerprint in others:
-            indices.update(touched)
-            shared.add(fingerprint)
-    return indices, shared
+def without_shared_text(sentences: Sequence[Sentence], held_out: Sequence[Sentence]) -> list[Sentence]:
+    """The sentences that hold no held-out text."""
+    shares, _ = shared_text(sentences, held_out)
+    return [sentence for sentence, share in zip(sentences, shares, strict=True) if not share]
+
+
+@dataclass(frozen=True)
+class _Runs:
+    """Runs of one length in a stream."""
+
+    length: int
+    starts: NDArray[np.int32]
+    hashes: Hashes
+
+    def among(self, hashes: Hashes) -> "_Runs":
+        found = pd.Series(self.hashes, copy=False).isin(pd.unique(hashes)).to_numpy()
+        return _Runs(self.length, self.starts[found], self.hashes[found])
+
+
+class _Stream:
+    def __init__(self, units: NDArray[np.uint32], sizes: list[int]) -> None:
+        self._units, self._sizes = units, np.array(sizes, np.int64)
+        self._starts = self._sizes.cumsum() - self._sizes
+        self._shared = np.zeros(len(units), bool)
+
+    @classmethod
+    def of(cls, sentences: Sequence[Sentence]) -> "_Stream":
+        if sentences and sentences[0].labels:
+            unit = cache(lambda syllable: crc32(model_view(syllable).encode()))
+            syllables = (unit(word) for sentence in sentences for word in sentence.words)
+            return cls(np.fromiter(syllables, np.uint32), [len(sentence.words) for sentence in sentences])
+        letters = list(map(letters_of, sentences))
+        return cls(codes_of("".join(letters)), list(map(len, letters)))
+
+    def runs(self, length: int) -> _Runs:
+        count = max(0, len(self._units) - length + 1)
+        hashes = np.zeros(count, np.uint64)
+        for offset in range(length):
+            hashes += self._units[offset : offset + count]
+            hashes *= _MULTIPLIER
+        return _Runs(length, np.arange(count, dtype=np.int32), hashes)
+
+    def extended(self, runs: _Runs) -> _Runs:
+        fits = runs.starts + runs.length < len(self._units)
+        starts = runs.starts[fits]
+        return _Runs(runs.length + 1, starts, (runs.hashes[fits] + self._units[starts + runs.length]) * _MULTIPLIER)
+
+    def whole_sentences(self, runs: _Runs) -> Hashes:
+        return runs.hashes[np.isin(runs.starts, self._starts[self._sizes == runs.length], kind="table")]
+
+    def mark(self, runs: _Runs) -> None:
+        for offset in range(runs.length):
+            self._shared[runs.starts + offset] = True
+
+    def shares(self) -> Shares:
+        before = np.zeros(len(self._units) + 1, np.int32)
+        self._shared.cumsum(out=before[1:])
+        return (before[self._starts + self._sizes] - before[self._starts]) / np.maximum(self._sizes, 1)

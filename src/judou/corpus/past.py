@@ -4,12 +4,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Literal
 
 from judou.corpus.corpora import Corpus, find_corpora
-from judou.corpus.overlap import all_fingerprints, find_overlap
-from judou.corpus.sentences import TextSet
+from judou.corpus.overlap import letters_of, shared_text, without_shared_text
+from judou.corpus.sentences import TextSet, sentences_of
 from judou.corpus.versions import files_of_task, list_files, write_files
 from judou.settings.schema import Task
+
+# What a training left out: nothing, only the lines that were held-out lines too, or all that held some held-out text.
+Dropped = Literal["nothing", "lines", "runs"]
 
 
 @contextmanager
@@ -19,10 +23,15 @@ def past_corpora(store: str, data_hash: str, task: Task) -> Iterator[list[Corpus
         yield find_corpora(Path(scratch), task)
 
 
-def trained_on(corpora: Sequence[Corpus], keep_overlap: bool, dev: Sequence[TextSet]) -> dict[str, set[int]]:
-    """For each dev set, the indices of the sentences that a model of these corpora had in its training text."""
+def trained_on(corpora: Sequence[Corpus], dropped: Dropped, dev: Sequence[TextSet]) -> dict[str, set[int]]:
+    """For each dev set, the indices of the sentences of which a model of these corpora has learnt some text."""
     sets = [text for corpus in corpora for text in corpus.sets()]
-    seen = all_fingerprints(text for text in sets if text.split in ("train", "raw"))
-    if not keep_overlap:
-        seen -= all_fingerprints(text for text in sets if text.split in ("dev", "test"))
-    return {text.name: find_overlap(text, seen)[0] for text in dev}
+    learnt = sentences_of(text for text in sets if text.split in ("train", "raw"))
+    held_out = sentences_of(text for text in sets if text.split in ("dev", "test"))
+    if dropped == "runs":
+        learnt = without_shared_text(learnt, held_out)
+    elif dropped == "lines":
+        lines = set(map(letters_of, held_out))
+        learnt = [sentence for sentence in learnt if letters_of(sentence) not in lines]
+    shares = iter(shared_text(learnt, sentences_of(dev))[1])
+    return {text.name: {index for index in range(len(text.sentences)) if next(shares)} for text in dev}

@@ -12,6 +12,8 @@ from judou.text.marks import MARKS
 
 Split = Literal["train", "dev", "test", "raw"]
 
+FEWEST_TO_JUDGE = 30  # sentences; the score of fewer is mostly luck
+
 STARTER_NOTICE = "The starter data is model-written and model-labelled: its scores show only that the pipeline works."
 
 
@@ -78,6 +80,20 @@ class TextSet:
                 return self.having(self.sentences[:count])
             taken += sentence.size
         return self
+
+    def dev_sample(self, size: int | None) -> "TextSet":
+        """The first sentences, until they reach `size` and are enough to judge by."""
+        return self.having(self.sentences[: max(len(self.head(size).sentences), FEWEST_TO_JUDGE)])
+
+
+def sentences_of(sets: Iterable[TextSet]) -> list[Sentence]:
+    """The sets' sentences, end to end."""
+    return [sentence for text in sets for sentence in text.sentences]
+
+
+def can_judge(sets: Iterable[TextSet]) -> bool:
+    """Whether the sets together are large enough to choose between two models."""
+    return sum(len(text.sentences) for text in sets) >= FEWEST_TO_JUDGE
 
 
 def save_sets(sets: Iterable[TextSet], folder: Path) -> None:

@@ -2,15 +2,18 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from judou.corpus.checks import DUPLICATE, Check, checks_for
 from judou.corpus.consistency import consistency_warnings
 from judou.corpus.corpora import Corpus
-from judou.corpus.overlap import all_fingerprints, find_overlap, fingerprints
-from judou.corpus.sentences import Sentence, TextSet
+from judou.corpus.overlap import SHORTEST_SENTENCE, letters_of, shared_text
+from judou.corpus.sentences import Sentence, TextSet, sentences_of
 from judou.corpus.suites import Finding, Suites
 from judou.errors import JudouError
 from judou.settings.schema import Task
 
+_MOSTLY = 0.5  # of a held-out sentence; a set phrase that it shares with training text is no fault of the set
 _OVERLAP = Check("overlap", "the text also stands in training data", None, tolerated=0.4999)
 _DEV_IN_TEST = Check("dev_in_test", "the text also stands in a dev set that chooses the model", None)
 
@@ -31,7 +34,7 @@ class Validated:
     def messages(self, keep_overlap: bool) -> list[str]:
         fate = "kept, as keep_overlap asks" if keep_overlap else "dropped"
         return [finding.message for finding in self.warnings] + [
-            f"{name}: {count:,} sentences also stand in a dev or test set, and are {fate}."
+            f"{name}: {count:,} sentences also stand in a dev or test set, whole or in part, and are {fate}."
             for name, count in self.overlapping.items()
             if count
         ]
@@ -50,23 +53,26 @@ def validate(corpora: list[Corpus], keep_overlap: bool) -> Validated:
     sets = [text for corpus in corpora for text in corpus.sets()]
     findings += consistency_warnings(sets)
     held_out = [text for text in sets if text.split in ("dev", "test")]
-    held_out_text = all_fingerprints(held_out)
-    deciding_text = all_fingerprints(text for text in sets if text.decides)
-    trained_text: set[int] = set()
+    held_out_sentences = sentences_of(held_out)
+    trained = np.zeros(len(held_out_sentences))  # how much of each held-out sentence stands in training text
     kept, overlapping = list(held_out), {}
     for text in sets:
         if text.split in ("train", "raw"):
-            indices, shared = find_overlap(text, held_out_text)
-            overlapping[text.name] = len(indices)
-            trained_text |= shared if text.split == "train" else set()
-            kept.append(text.having(s for i, s in enumerate(text.sentences) if keep_overlap or i not in indices))
+            shares, held_out_shares = shared_text(text.sentences, held_out_sentences)
+            overlapping[text.name] = int(np.count_nonzero(shares))
+            if text.split == "train":
+                trained = np.maximum(trained, held_out_shares)
+            pairs = zip(text.sentences, shares, strict=True)
+            kept.append(text.having(sentence for sentence, share in pairs if keep_overlap or not share))
 
     drawn_from_train = {f"{corpus.name}/dev" for corpus in corpora if corpus.manifest.dev_from_train}
-    for text in held_out:
+    deciding = sentences_of(text for text in sets if text.decides)
+    ends = np.cumsum([len(text.sentences) for text in held_out], dtype=int)
+    for text, shares in zip(held_out, np.split(trained, ends), strict=False):
         check = replace(_OVERLAP, tolerated=1) if text.name in drawn_from_train else _OVERLAP
-        faults = {check: _touched(text, trained_text)}
+        faults = {check: (shares >= _MOSTLY).tolist()}
         if text.split == "test":
-            faults[_DEV_IN_TEST] = _touched(text, deciding_text)
+            faults[_DEV_IN_TEST] = (shared_text(text.sentences, deciding)[0] >= _MOSTLY).tolist()
         findings += suites.run(text.name, text.sentences, faults)
     raise_errors(findings + _missing_sets(corpora, kept))
     return Validated([text for text in kept if text.sentences], findings, overlapping)
@@ -87,16 +93,12 @@ def raise_errors(findings: list[Finding]) -> None:
         raise InvalidData(findings)
 
 
-def _touched(text: TextSet, others: set[int]) -> list[bool]:
-    indices, _ = find_overlap(text, others)
-    return [index in indices for index in range(len(text.sentences))]
-
-
 def _repeats(sentences: list[Sentence]) -> list[bool]:
     """Sentences too short to count as overlap do not count here either."""
     first_seen: dict[str, int] = {}
     return [
-        first_seen.setdefault("".join(sentence.words), index) != index and any(fingerprints([sentence]))
+        first_seen.setdefault("".join(sentence.words), index) != index
+        and len(sentence.labels or letters_of(sentence)) >= SHORTEST_SENTENCE
         for index, sentence in enumerate(sentences)
     ]
 

@@ -1,19 +1,14 @@
 """Is one model better than another on the same sentences, or only lucky?"""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from math import hypot, sqrt
 from statistics import fmean, stdev
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from judou.corpus.sentences import TextSet
-from judou.evaluation.scoring import predict
-from judou.runtime.bundle import Model
-from judou.text.bmes import spans_of_words
-
-Counts = NDArray[np.int64]  # (sentences, 2): the right answers, and the gold and predicted ones together
+from judou.evaluation.counts import Counts, f1_of, f1_of_sums
 
 _DRAWS = 2000
 
@@ -26,41 +21,38 @@ class Gain(NamedTuple):
     high: float
 
 
-def sentence_counts(model: Model, text: TextSet) -> Counts:
-    return counts_of(text, predict(model, text))
-
-
-def counts_of(text: TextSet, predicted: list[list[str]]) -> Counts:
-    """Of words, or of marks on the unbroken text: what `score` counts, a sentence at a time."""
-    answers = _marks if any(sentence.labels for sentence in text.sentences) else _spans
-    gold = (answers(sentence.labels or sentence.words) for sentence in text.sentences)
-    pairs = zip(gold, map(answers, predicted), strict=True)
-    return np.array([(len(wanted & given), len(wanted) + len(given)) for wanted, given in pairs], np.int64)
-
-
-def packed(counts: Counts) -> str:
-    """For JSON, where a list would take a line for each number."""
-    return " ".join(map(str, counts.ravel()))
-
-
-def unpacked(text: str) -> Counts:
-    return np.array(text.split(), np.int64).reshape(-1, 2)
-
-
-def f1_of(counts: Counts) -> float:
-    return float(_f1(counts.sum(0)))
-
-
 def paired_gains(ours: Sequence[Counts], theirs: Sequence[Counts], confidence: float) -> tuple[Gain, list[Gain]]:
-    """The gain in mean F1 over the sets, and on each. Each draw takes the same sentences for both models."""
-    random, values, draws = np.random.default_rng(0), [], []
-    for mine, other in zip(ours, theirs, strict=True):
-        both, size = np.hstack([mine, other]), len(mine)
-        sums = np.array([np.bincount(random.integers(size, size=size), minlength=size) @ both for _ in range(_DRAWS)])
-        values.append(f1_of(mine) - f1_of(other))
-        draws.append(_f1(sums[:, :2]) - _f1(sums[:, 2:]))
-    each = [_bounded(value, drawn, confidence) for value, drawn in zip(values, draws, strict=True)]
-    return _bounded(sum(values) / len(values), np.mean(draws, 0), confidence), each
+    """The gain in mean F1 over the sets, and on each, with the wider bounds of two paired tests.
+
+    The bootstrap resamples the sentences. It is too sure of itself where few sentences differ. The permutation test
+    swaps the two models' answers to random sentences. It is exact for equal models at any size.
+    """
+    random = np.random.default_rng(0)
+    values = np.array([f1_of(mine) - f1_of(other) for mine, other in zip(ours, theirs, strict=True)])
+    resampled = np.array([_resampled(*pair, random) for pair in zip(ours, theirs, strict=True)])  # (sets, draws)
+    swapped = np.array([_swapped(*pair, random) for pair in zip(ours, theirs, strict=True)])
+    # The draws are a sample too, so each bound lies two of their standard errors further out.
+    level = min(1, confidence + 2 * sqrt(confidence * (1 - confidence) / _DRAWS))
+
+    def bounded(value: float, draws: NDArray[np.float64], by_chance: NDArray[np.float64]) -> Gain:
+        margin = np.quantile(np.append(by_chance, -by_chance), level, method="higher")
+        _, low, high = _bounded(value, draws, level)
+        return Gain(*np.round([value, min(low, value - margin), max(high, value + margin)], 9).tolist())
+
+    return bounded(values.mean(), resampled.mean(0), swapped.mean(0)), list(map(bounded, values, resampled, swapped))
+
+
+def _resampled(ours: Counts, theirs: Counts, random: np.random.Generator) -> NDArray[np.float64]:
+    """Sentences with equal counts are drawn together, so the time hardly grows with the set."""
+    kinds, times = np.unique(np.hstack([ours, theirs]), axis=0, return_counts=True)
+    sums = random.multinomial(len(ours), times / len(ours), _DRAWS) @ kinds  # (draws, 4)
+    return f1_of_sums(sums[:, :2]) - f1_of_sums(sums[:, 2:])
+
+
+def _swapped(ours: Counts, theirs: Counts, random: np.random.Generator) -> NDArray[np.float64]:
+    kinds, times = np.unique(theirs - ours, axis=0, return_counts=True)
+    moved = random.binomial(times, 0.5, (_DRAWS, len(times))) @ kinds  # (draws, 2)
+    return f1_of_sums(ours.sum(0) + moved) - f1_of_sums(theirs.sum(0) - moved)
 
 
 def gain_over_seeds(ours: Sequence[Counts], theirs: Sequence[Counts], confidence: float) -> Gain:
@@ -68,9 +60,9 @@ def gain_over_seeds(ours: Sequence[Counts], theirs: Sequence[Counts], confidence
     both = np.stack([ours, theirs]).astype(np.float64)  # (2, seeds, sentences, 2)
     random, size, draws = np.random.default_rng(0), both.shape[2], []
     for _ in range(_DRAWS):
-        mine, other = _f1(np.bincount(random.integers(size, size=size), minlength=size) @ both)  # each (seeds,)
+        mine, other = f1_of_sums(np.bincount(random.integers(size, size=size), minlength=size) @ both)  # each (seeds,)
         draws.append((mine - other).mean())
-    gains = np.subtract(*_f1(both.sum(2)))  # (seeds,)
+    gains = np.subtract(*f1_of_sums(both.sum(2)))  # (seeds,)
     return widened(_bounded(gains.mean(), np.array(draws), confidence), gains.tolist(), confidence)
 
 
@@ -86,15 +78,3 @@ def widened(by_sentences: Gain, gains: Sequence[float], confidence: float) -> Ga
 
 def _bounded(value: float, draws: NDArray[np.float64], confidence: float) -> Gain:
     return Gain(float(value), *np.quantile(draws, [1 - confidence, confidence]).tolist())
-
-
-def _f1(sums: NDArray[Any]) -> NDArray[np.float64]:
-    return 200 * sums[..., 0] / np.maximum(sums[..., 1], 1)
-
-
-def _spans(words: Iterable[str]) -> set[object]:
-    return set(spans_of_words(words))
-
-
-def _marks(labels: Iterable[str]) -> set[object]:
-    return {(place, label) for place, label in enumerate(labels) if label != "O"}

@@ -1,30 +1,45 @@
-"""The words that a segmenter was trained on, for recall in and out of vocabulary.
+"""The words that a segmenter knows from training, for recall in and out of vocabulary.
 
-A bundle holds their hashes and not the words, since a corpus's terms may forbid passing its text on.
+A bundle holds their hashes, and a hash can be guessed. So a word that could tell of one person is left out, and counts
+as out of vocabulary.
 """
 
 import hashlib
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 
 import numpy as np
+import regex
 
-from judou.corpus.sentences import TextSet
+from judou.corpus.sentences import TextSet, sentences_of
 from judou.text.folding import fold
 
 KNOWN_WORDS = "known_words.npy"
+FEWEST_SENTENCES = 5  # that have a word of three or more characters
+
+# A digit, a run of Chinese numerals, or any sign of an address.
+_NUMBER_OR_ADDRESS = regex.compile(r"\d|[〇○零幺一二两三四五六七八九十百千万亿]{3}|\w@|@\w|://|\w\.\w")
 
 
 def save_known_words(train: Iterable[TextSet], folder: Path) -> None:
-    words = {word for text in train for sentence in text.sentences for word in sentence.words}
-    np.save(folder / KNOWN_WORDS, np.array(sorted(set(map(_hash, words))), np.uint64))
+    """Write the hashes of the words that are safe to hand on. Copies of a sentence count once."""
+    distinct = {"".join(sentence.words): sentence.words for sentence in sentences_of(train)}
+    folded = cache(fold)
+    sentences = Counter(word for words in distinct.values() for word in set(map(folded, words)))
+    common = (word for word, count in sentences.items() if len(word) < 3 or count >= FEWEST_SENTENCES)
+    hashes = {_hash(word) for word in common if not _NUMBER_OR_ADDRESS.search(word)}
+    np.save(folder / KNOWN_WORDS, np.array(sorted(hashes), np.uint64))
 
 
-def load_known_words(folder: Path) -> Callable[[str], bool]:
+def load_known_words(folder: Path) -> Callable[[str], bool] | None:
+    """A test for a known word, or None if the bundle lists none."""
+    if not (folder / KNOWN_WORDS).exists():
+        return None
     hashes = set(np.load(folder / KNOWN_WORDS).tolist())
-    return cache(lambda word: _hash(word) in hashes)
+    return cache(lambda word: _hash(fold(word)) in hashes)
 
 
-def _hash(word: str) -> int:
-    return int.from_bytes(hashlib.blake2b(fold(word).encode(), digest_size=8).digest())
+def _hash(folded: str) -> int:
+    return int.from_bytes(hashlib.blake2b(folded.encode(), digest_size=8).digest())

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from judou.corpus.overlap import find_overlap
-from judou.corpus.sentences import STARTER_NOTICE, TextSet
+from judou.corpus.overlap import shared_text
+from judou.corpus.sentences import STARTER_NOTICE, Sentence, TextSet
 from judou.evaluation.calibration import answers_on, calibration_error
 from judou.evaluation.known_words import load_known_words
 from judou.evaluation.mistakes import Mistakes
@@ -33,11 +33,12 @@ def results_on(
     sets: Sequence[TextSet],
     mistakes: Mistakes | None = None,
     answers_by_set: dict[str, list[list[str]]] | None = None,
+    in_experiment: bool = False,
 ) -> Iterator[list[Result]]:
     """The results of each set in turn. Only dev's mistakes are collected, so that nobody tunes on test's.
 
-    An experiment collects the answers, and is spared the second reading that calibration takes. It compares on dev, so
-    it has the paper's protocol there too.
+    An experiment is spared the second reading that calibration takes. It compares on dev, so it has the paper's
+    protocol there too.
     """
     model = load_bundle(bundle)
     is_known = load_known_words(bundle) if isinstance(model, Segmenter) else None
@@ -56,19 +57,19 @@ def results_on(
             answers_by_set[text.name] = predicted
         if mistakes is not None and text.name in deciding:
             mistakes.add(text, predicted)
-        calibrates = text.name in deciding and answers_by_set is None
+        calibrates = text.name in deciding and not in_experiment
         if calibrates and (answers := list(answers_on(model, text.head(_CALIBRATION_SIZE)))):
             scores["calibration_error"] = calibration_error(answers)
         results = [Result(text.name, scores, text.name in deciding, notes)]
-        if not isinstance(model, Segmenter) and (text.split == "test" or answers_by_set is not None):
+        if not isinstance(model, Segmenter) and (text.split == "test" or in_experiment):
             at_gold_cuts = score(text, predict_at_gold_cuts(model, text))
             results.append(Result(f"{text.name}/gold_cuts", at_gold_cuts, notes=[_GOLD_CUTS]))
         yield results
 
 
-def result_on_unseen(text: TextSet, predicted: list[list[str]], trained: set[int]) -> Result:
-    """Without the sentences that share a fingerprint with the training text."""
-    seen, _ = find_overlap(text, trained)
-    kept = [index for index in range(len(predicted)) if index not in seen]
+def result_on_unseen(text: TextSet, predicted: list[list[str]], trained: Sequence[Sentence]) -> Result:
+    """The scores without the sentences that share text with the training text."""
+    kept = [index for index, share in enumerate(shared_text(trained, text.sentences)[1]) if not share]
     scores = score(text.having(text.sentences[index] for index in kept), [predicted[index] for index in kept])
-    return Result(f"{text.name}/unseen", scores, notes=[f"unseen leaves out {len(seen):,} lines of {text.name}."])
+    note = f"unseen leaves out {len(predicted) - len(kept):,} lines of {text.name}."
+    return Result(f"{text.name}/unseen", scores, notes=[note])

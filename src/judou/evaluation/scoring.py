@@ -4,7 +4,6 @@ import hashlib
 import json
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice
-from statistics import fmean
 
 from judou.corpus.sentences import TextSet
 from judou.evaluation.scores import Scores, mark_scores, word_scores
@@ -41,10 +40,6 @@ def deciding_sets(sets: Sequence[TextSet], criteria: Collection[str]) -> list[Te
     """The dev sets that judge a model: those of the criteria that it has learnt, if there are any."""
     dev = [text for text in sets if text.decides]
     return [text for text in dev if text.criterion in criteria] or dev
-
-
-def mean_f1(model: Model, sets: Sequence[TextSet]) -> float:
-    return fmean(score(text, predict(model, text))["f1"] for text in sets)
 
 
 def digest_of(sets: Sequence[TextSet]) -> str:

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import fmean, stdev
 
-from judou.evaluation.bootstrap import Gain, gain_over_seeds, unpacked
+from judou.evaluation.bootstrap import Gain, gain_over_seeds
+from judou.evaluation.counts import unpacked
 from judou.experiments.jobs import Job
 from judou.experiments.outcomes import Outcome
 from judou.experiments.selection import Selection

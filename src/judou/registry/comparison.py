@@ -1,12 +1,15 @@
 """The gate's rules: from two models' answers on dev to a verdict."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from statistics import fmean
 
 import numpy as np
 
-from judou.evaluation.bootstrap import Counts, f1_of, paired_gains
+from judou.corpus.sentences import FEWEST_TO_JUDGE
+from judou.evaluation.bootstrap import paired_gains
+from judou.evaluation.counts import Counts, f1_of, pooled
 
 MEAN = "mean"
 
@@ -14,12 +17,39 @@ MEAN = "mean"
 _LEAST_SHARE, _LEAST_SENTENCES = 0.1, 100
 
 
+class VerdictKind(StrEnum):
+    """Why a version passes the gate, or does not."""
+
+    ABOVE_FLOOR = "above_floor"  # with no champion to beat
+    BETTER = "better"
+    SAME_WEIGHTS = "same_weights"  # as the champion, under a new default criterion
+    IS_CHAMPION = "is_champion"
+    UNDER_FLOOR = "under_floor"
+    NOT_BETTER = "not_better"
+    WORSE = "worse"
+    TOO_LITTLE_DEV = "too_little_dev"
+    STARTER_DATA = "starter_data"
+    WITHDRAWN = "withdrawn"
+    UNUSABLE = "unusable"
+
+
+_PASSING = {VerdictKind.ABOVE_FLOOR, VerdictKind.BETTER, VerdictKind.SAME_WEIGHTS, VerdictKind.IS_CHAMPION}
+
+
 @dataclass(frozen=True)
 class Verdict:
-    passed: bool
+    kind: VerdictKind
     reason: str
     # By dev set, and for their mean: challenger, and where there was a comparison, champion, gain, low and high.
     figures: dict[str, dict[str, float]] = field(default_factory=dict)
+
+    @property
+    def passed(self) -> bool:
+        return self.kind in _PASSING
+
+    def noting(self, *notes: str) -> "Verdict":
+        """The same verdict, with more sentences in its reason."""
+        return replace(self, reason=" ".join([self.reason, *notes]))
 
 
 @dataclass(frozen=True)
@@ -29,20 +59,21 @@ class Rival:
     number: int
     counts: Mapping[str, Counts]
     trained_on: Mapping[str, set[int]] = field(default_factory=dict)  # the sentences that either has learnt
-    other_criterion: bool = False  # its default is not the challenger's
 
 
 def against_floor(ours: Mapping[str, Counts], floor: float) -> Verdict:
-    scores = {name: f1_of(counts) for name, counts in ours.items()}
+    """Whether the mean F1 reaches the floor."""
+    scores = {name: f1_of(counts) for name, counts in pooled(ours).items()}
     mean = fmean(scores.values())
     figures = {name: {"challenger": f1} for name, f1 in (scores | {MEAN: mean}).items()}
-    return Verdict(
-        mean >= floor, f"Dev F1 {mean:.2f} {'passes' if mean >= floor else 'is under'} the floor of {floor:g}.", figures
-    )
+    reason = f"Dev F1 {mean:.2f} {'passes' if mean >= floor else 'is under'} the floor of {floor:g}."
+    if (size := sum(map(len, ours.values()))) < FEWEST_TO_JUDGE:
+        reason += f" That says little: {_too_small(size)}."
+    return Verdict(VerdictKind.ABOVE_FLOOR if mean >= floor else VerdictKind.UNDER_FLOOR, reason, figures)
 
 
 def against_champion(ours: Mapping[str, Counts], rival: Rival, confidence: float) -> Verdict:
-    """Sentences that one model has learnt would flatter it, so neither is scored on them."""
+    """Whether the challenger is clearly better. Neither model is scored on sentences that one of them has learnt."""
     champion, mine, theirs, notes = f"version {rival.number}", {}, {}, []
     for name, counts in ours.items():
         seen = sorted(rival.trained_on.get(name, ()))
@@ -53,10 +84,11 @@ def against_champion(ours: Mapping[str, Counts], rival: Rival, confidence: float
             notes.append(
                 f"One of the two was trained on {len(seen):,} of {len(counts):,} sentences of {name}; {fate} left out."
             )
-    if not mine:
-        reason = f"It cannot be compared with {champion}. Add other dev text, or use `judou models promote`."
-        return Verdict(False, " ".join([reason, *notes]))
+    if (size := sum(map(len, mine.values()))) < FEWEST_TO_JUDGE:
+        reason = f"It cannot be compared with {champion}: {_too_small(size)}. Add dev text, and run again."
+        return Verdict(VerdictKind.TOO_LITTLE_DEV, reason).noting(*notes)
 
+    mine, theirs = pooled(mine), pooled(theirs)
     mean, each = paired_gains(list(mine.values()), list(theirs.values()), confidence)
     gains = dict(zip(mine, each, strict=True))
     scores = {name: (f1_of(mine[name]), f1_of(theirs[name])) for name in mine}
@@ -65,14 +97,16 @@ def against_champion(ours: Mapping[str, Counts], rival: Rival, confidence: float
         name: dict(zip(("challenger", "champion", "gain", "low", "high"), (*scores[name], *gain), strict=True))
         for name, gain in (gains | {MEAN: mean}).items()
     }
-    against = f"dev F1 {scores[MEAN][0]:.2f} against {scores[MEAN][1]:.2f}"
     if worse := [f"{name} ({gain.value:+.2f})" for name, gain in gains.items() if gain.high < 0]:
-        passed, reason = False, f"It is clearly worse than {champion} on {', '.join(worse)}."
-    elif rival.other_criterion:
-        passed = mean.value >= 0
-        reason = f"It is {'no ' * passed}worse than {champion}: {against}."
+        kind, reason = VerdictKind.WORSE, f"It is clearly worse than {champion} on {', '.join(worse)}."
     else:
-        passed = mean.low > 0
+        kind = VerdictKind.BETTER if mean.low > 0 else VerdictKind.NOT_BETTER
+        against = f"dev F1 {scores[MEAN][0]:.2f} against {scores[MEAN][1]:.2f}"
         bound = f"the gain's lower bound at {confidence:.0%} is {mean.low:+.2f}"
-        reason = f"It is {'not clearly ' * (not passed)}better than {champion}: {against}, and {bound}."
-    return Verdict(passed, " ".join([reason, *notes]), figures)
+        reason = f"It is {'not clearly ' * (mean.low <= 0)}better than {champion}: {against}, and {bound}."
+    return Verdict(kind, reason, figures).noting(*notes)
+
+
+def _too_small(sentences: int) -> str:
+    counted = f"{sentences} sentence{'s' * (sentences != 1)}"
+    return f"dev has only {counted} to judge by, and a comparison needs {FEWEST_TO_JUDGE}"

@@ -4,18 +4,19 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
+from typing import cast
 
 from mlflow.exceptions import MlflowException
 from mlflow.pyfunc import load_model
 
-from judou.corpus.past import past_corpora, trained_on
+from judou.corpus.past import Dropped, past_corpora, trained_on
 from judou.corpus.sentences import TextSet
 from judou.corpus.versions import files_of_task, list_files
-from judou.errors import JudouError
-from judou.evaluation.bootstrap import Counts, sentence_counts
+from judou.errors import JudouError, without_passwords
 from judou.evaluation.contract import contract_fault
+from judou.evaluation.counts import Counts, counts_by_set
 from judou.evaluation.scoring import digest_of
-from judou.registry.comparison import Rival, Verdict, against_champion, against_floor
+from judou.registry.comparison import Rival, Verdict, VerdictKind, against_champion, against_floor
 from judou.registry.history import REPLACED, ROLLED_BACK, THE_GATE, promote
 from judou.registry.versions import BUNDLE_IN_MODEL, Registry, Version
 from judou.runtime.bundle import load_bundle
@@ -24,6 +25,7 @@ from judou.settings.schema import Task
 CRITERION_TAG = "default_criterion"
 RECIPE_TAG = "recipe"  # a digest of the data and settings that made it
 STARTER_TAG = "notice"
+DROPPED_TAG = "dropped_overlap"  # which held-out text its training left out; only whole lines if there is no tag
 GATE_TAG = "gate"  # the verdict with its figures, and what it was reached on
 
 _NO_DATA = "The champion's data cannot be read from the DVC store. If it held dev text, this flatters the champion."
@@ -46,41 +48,44 @@ class Gate:
     def __init__(self, registry: Registry, version: Version, trial: Trial) -> None:
         self._registry, self._version, self._trial = registry, version, trial
         self.rival: Rival | None = None  # the champion, if it has been scored
+        self._lacks_champions_data = False
 
     def decide(self) -> Verdict:
+        """Judge the version, record the verdict, and promote the version if it passes and the settings allow."""
         registry, version = self._registry, self._version
         while True:
             champion = registry.champion(version.name)
             if champion and champion.number == version.number:
-                return Verdict(True, "It was the champion already: this run gave the same model.")
-            grounds = [
-                champion and champion.number,
-                digest_of(self._trial.dev),
-                self._trial.floor,
-                self._trial.confidence,
-            ]
-            stored = json.loads(version.tags.get(GATE_TAG, "{}"))
+                return Verdict(VerdictKind.IS_CHAMPION, "It was the champion already: this run gave the same model.")
             if withdrawn := self._withdrawn():
                 registry.set_tag(version, "verdict", withdrawn)
-                return Verdict(False, withdrawn)
-            try:
-                known = stored.pop("grounds", None) == grounds
-                verdict = Verdict(**stored) if known else self._judge(champion)
-                grounds = [] if _NO_DATA in verdict.reason else grounds
-            except _Unusable as fault:  # perhaps a passing fault of the store, so the next run tries again
-                verdict, grounds = Verdict(False, str(fault)), []
+                return Verdict(VerdictKind.WITHDRAWN, withdrawn)
+            verdict, grounds = self._verdict(champion)
             # Aliases have no compare-and-swap, and scoring takes a while: look again just before moving one.
             latest = registry.champion(version.name)
             if (latest and latest.number) == (champion and champion.number):
                 break
-        registry.set_tag(version, GATE_TAG, json.dumps(asdict(verdict) | {"grounds": grounds}))
+        stored = asdict(verdict) | {"passed": verdict.passed, "grounds": grounds}
+        registry.set_tag(version, GATE_TAG, json.dumps(stored))
         if verdict.passed and not self._trial.automatic:
             command = f"judou models promote {version.name} {version.number}"
-            verdict = replace(verdict, reason=f"{verdict.reason} gate.automatic is off, so it waits for `{command}`.")
+            verdict = verdict.noting(f"gate.automatic is off, so it waits for `{command}`.")
         registry.set_tag(version, "verdict", verdict.reason)
         if verdict.passed and self._trial.automatic:
             promote(registry, version, verdict.reason, who=THE_GATE)
         return verdict
+
+    def _verdict(self, champion: Version | None) -> tuple[Verdict, list[object]]:
+        """The verdict, and what it stands on. After a fault of a store that is nothing, so the next run tries again."""
+        trial, stored = self._trial, json.loads(self._version.tags.get(GATE_TAG, "{}"))
+        grounds: list[object] = [champion and champion.number, digest_of(trial.dev), trial.floor, trial.confidence]
+        if "kind" in stored and stored["grounds"] == grounds:
+            return Verdict(VerdictKind(stored["kind"]), stored["reason"], stored["figures"]), grounds
+        try:
+            verdict = self._judge(champion)
+        except _Unusable as fault:
+            return Verdict(VerdictKind.UNUSABLE, without_passwords(str(fault))), []
+        return (verdict.noting(_NO_DATA), []) if self._lacks_champions_data else (verdict, grounds)
 
     def _withdrawn(self) -> str:
         """Other hardware or a newer library makes a new version of the same model."""
@@ -99,31 +104,42 @@ class Gate:
         if not alone.passed:
             return alone
         if champion is None:
-            return replace(alone, reason=f"{alone.reason} There was no champion to compare with.")
+            return alone.noting("There was no champion to compare with.")
         if STARTER_TAG in self._version.tags.keys() - champion.tags.keys():
-            return Verdict(False, f"It is of the starter data, and version {champion.number} is not.", alone.figures)
+            reason = f"It is of the starter data, and version {champion.number} is not."
+            return Verdict(VerdictKind.STARTER_DATA, reason, alone.figures)
+        verdict = self._compare(champion)
+        return replace(verdict, figures=verdict.figures or alone.figures)
+
+    def _compare(self, champion: Version) -> Verdict:
         try:
             with self._registry.bundle(champion) as folder:
                 model = load_bundle(folder)
         except (JudouError, MlflowException, OSError) as error:
             raise _Unusable(f"It cannot be compared: the champion does not load. {error}") from error
-        counts = {text.name: sentence_counts(model, text) for text in self._trial.dev}
-        notes = []
-        old, new = (each.tags.get(CRITERION_TAG) for each in (champion, self._version))
-        if old != new:
-            notes.append(f"The default criterion changes from {old} to {new}, so a tie is enough.")
-        if unlearnt := [
-            t.name for t in self._trial.dev if t.criterion not in getattr(model, "criteria", [t.criterion])
-        ]:
+        dev, confidence, notes = self._trial.dev, self._trial.confidence, []
+        old, new = (each.tags.get(CRITERION_TAG, "") for each in (champion, self._version))
+        change = f"The default criterion changes from {old} to {new}"
+        if old != new and champion.tags.get("weights_sha256") == self._version.tags["weights_sha256"]:
+            return Verdict(VerdictKind.SAME_WEIGHTS, f"{change}, with the weights of version {champion.number}.")
+        if unlearnt := [text.name for text in dev if text.criterion not in getattr(model, "criteria", [""])]:
             notes.append(f"The champion has not learnt the criterion of {', '.join(unlearnt)}, and cuts by {old}.")
+        self.rival = Rival(champion.number, counts_by_set(model, dev), self._trained_on_by_either(champion))
+        verdict = against_champion(self._counts, self.rival, confidence)
+        if old != new and verdict.kind == VerdictKind.NOT_BETTER:
+            by_old = counts_by_set(model, (replace(text, criterion=old) for text in dev if text.criterion == new))
+            as_used = replace(self.rival, counts={**self.rival.counts, **by_old})
+            verdict = against_champion(self._counts, as_used, confidence)
+            notes.append(f"{change}, so the champion is scored there by {old}, which its `cut` follows.")
+        return verdict.noting(*notes)
+
+    def _trained_on_by_either(self, champion: Version) -> dict[str, set[int]]:
         seen = self._trained_on(self._version)
         try:
             seen |= {name: seen.get(name, set()) | more for name, more in self._trained_on(champion).items()}
         except (JudouError, KeyError):
-            notes.append(_NO_DATA)
-        self.rival = Rival(champion.number, counts, seen, old != new)
-        verdict = against_champion(self._counts, self.rival, self._trial.confidence)
-        return Verdict(verdict.passed, " ".join([verdict.reason, *notes]), verdict.figures or alone.figures)
+            self._lacks_champions_data = True
+        return seen
 
     @cached_property
     def _counts(self) -> dict[str, Counts]:
@@ -135,15 +151,17 @@ class Gate:
             raise _Unusable(f"It does not load from the registry and answer: {error}") from error
         if fault:
             raise _Unusable(f"It breaks the text contract: {fault}.")
-        return {text.name: sentence_counts(model, text) for text in self._trial.dev}
+        return counts_by_set(model, self._trial.dev)
 
     def _trained_on(self, version: Version) -> dict[str, set[int]]:
         trial, data_hash = self._trial, version.tags["data_hash"]
-        keep_overlap = json.loads(version.tags["settings"])["keep_overlap"]
-        if not keep_overlap and files_of_task(list_files(trial.store, data_hash), trial.task) == trial.files:
+        dropped = cast(Dropped, version.tags.get(DROPPED_TAG, "lines"))
+        if json.loads(version.tags["settings"])["keep_overlap"]:
+            dropped = "nothing"
+        if dropped == "runs" and files_of_task(list_files(trial.store, data_hash), trial.task) == trial.files:
             return {}
         with past_corpora(trial.store, data_hash, trial.task) as corpora:
-            return trained_on(corpora, keep_overlap, trial.dev)
+            return trained_on(corpora, dropped, trial.dev)
 
 
 class _Unusable(Exception):

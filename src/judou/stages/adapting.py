@@ -5,8 +5,8 @@ from random import Random
 
 import torch
 
-from judou.corpus.sentences import TextSet, load_sets
-from judou.evaluation.scoring import mean_f1
+from judou.corpus.sentences import FEWEST_TO_JUDGE, TextSet, can_judge, load_sets
+from judou.evaluation.counts import mean_f1
 from judou.runtime.segmenter import Segmenter
 from judou.settings.schema import Adaptation, MrtFit
 from judou.stages.fitting import harness_of
@@ -19,8 +19,8 @@ from judou.training.self_training import new_words, self_labelled, self_train, w
 from judou.training.tagger import Tagger
 
 _NO_DEV = (
-    "The raw text's corpora have no dev split, so nothing shows whether adaptation helped, and the gate judges by the "
-    "old domain alone. Add a few labelled sentences with `judou data add NAME --task segment --append --dev FILE`."
+    f"The raw text's corpora have under {FEWEST_TO_JUDGE} dev sentences, so the adapted weights were judged mostly on "
+    "the training corpora's dev sets. Add some with `judou data add NAME --task segment --append --dev FILE`."
 )
 
 
@@ -32,7 +32,9 @@ def adapt_tagger(
     accelerator = accelerator_for(harness.precision)
     tagger = Tagger.load(stage.output, stage.settings["criterion"]).to(accelerator.device)
     freeze_lowest(tagger.encoder, nll["frozen_layers"])
-    dev = [text.head(nll["dev_size"]) for text in own_dev] or load_sets(stage.output, "dev")
+    dev = [text.dev_sample(nll["dev_size"]) for text in own_dev]
+    if not can_judge(dev):
+        dev = list({text.name: text for text in [*load_sets(stage.output, "dev"), *dev]}.values())
     model = tagger.as_model()
     assert isinstance(model, Segmenter)
     with torch.no_grad(), accelerator.autocast():
@@ -48,12 +50,12 @@ def adapt_tagger(
         work = f"self-training with {sum(map(len, found)):,} new words"
         stage.summary["characters"] = sum(text.size for text in labelled)
 
-    if kept := fit.always or not own_dev or standing.best_score > before:
+    if kept := fit.always or (can_judge(dev) and standing.best_score > before):
         tagger.save(stage.output)
     stage.run.log_metrics({"dev_f1_before": before, "dev_f1_after": standing.best_score})
     stage.summary |= {
         "headline": f"F1 on {', '.join(text.name for text in dev)} {before:.2f}, {standing.best_score:.2f} after "
         f"{work}: keeps the {'adapted' if kept else 'earlier'} weights",
         "dev_sets": [text.name for text in own_dev],
-        "warnings": [] if own_dev else [_NO_DEV],
+        "warnings": [] if can_judge(own_dev) else [_NO_DEV],
     }

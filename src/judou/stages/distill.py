@@ -24,7 +24,7 @@ def distill(stage: Stage, corpus: Path, labelled: Path) -> None:
     gold = Lessons.of(gold_lessons(text for text in load_sets(corpus, "train") if text.criterion == criterion))
     if not len(gold.codes):
         raise JudouError(f"No training text is left for the default_criterion {criterion!r}.")
-    dev = [text.head(fit.dev_size) for text in deciding_sets(load_sets(corpus, "dev"), [criterion])]
+    dev = [text.dev_sample(fit.dev_size) for text in deciding_sets(load_sets(corpus, "dev"), [criterion])]
     student, standing = train_student(gold, Lessons.load(labelled), dev, criterion, fit, harness_of(stage))
     summarise(stage, standing, "F1")
 

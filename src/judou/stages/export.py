@@ -4,8 +4,9 @@ from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
 
-from judou.corpus.sentences import TextSet, load_sets
-from judou.evaluation.bootstrap import Counts, f1_of, paired_gains, sentence_counts
+from judou.corpus.sentences import TextSet, can_judge, load_sets
+from judou.evaluation.bootstrap import paired_gains
+from judou.evaluation.counts import Counts, counts_by_set, f1_of, pooled
 from judou.runtime.bundle import TOKENIZER, WEIGHTS, assemble, onnx_network
 from judou.runtime.spec import Spec
 from judou.stages.documents import BUNDLE
@@ -32,7 +33,7 @@ def export(stage: Stage, corpus: Path, tagger_folder: Path) -> None:
             export_int8(tagger, dev, int8)
             counts = {path.stem: _dev_counts(spec, tagger, path, dev) for path in (fp32, int8)}
             metrics |= {f"{name}_dev_f1": fmean(map(f1_of, each)) for name, each in counts.items()}
-            chosen = fp32 if loses_too_much(counts["int8"], counts["fp32"], tolerance) else int8
+            chosen = fp32 if can_judge(dev) and loses_too_much(counts["int8"], counts["fp32"], tolerance) else int8
         chosen.rename(bundle / WEIGHTS)
     tagger.tokenizer.save(str(bundle / TOKENIZER), pretty=False)
     seal_bundle(stage, spec, corpus, chosen.stem)
@@ -51,4 +52,4 @@ def loses_too_much(rounded: list[Counts], exact: list[Counts], tolerance: float)
 
 def _dev_counts(spec: Spec, tagger: Tagger, weights: Path, dev: list[TextSet]) -> list[Counts]:
     model = assemble(spec, tagger.tokenizer, onnx_network(weights))
-    return [sentence_counts(model, text) for text in dev]
+    return list(pooled(counts_by_set(model, dev)).values())

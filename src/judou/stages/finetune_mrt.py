@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from judou.corpus.sentences import can_judge
 from judou.errors import JudouError
 from judou.settings.schema import MrtFit
 from judou.stages.fitting import harness_of, keep_dev_sample
@@ -28,7 +29,8 @@ def finetune_mrt(stage: Stage, segmenter: Path, spans: Path) -> None:
     standing = finetune(tagger, scored, dev, fit, harness_of(stage))
 
     scores = {"nll_dev_f1": nll.summary["dev_score"], "mrt_dev_f1": standing.best_score}
-    kept = "MRT" if fit.keep == "mrt" or scores["mrt_dev_f1"] > scores["nll_dev_f1"] else "NLL"
+    is_better = can_judge(dev) and scores["mrt_dev_f1"] > scores["nll_dev_f1"]
+    kept = "MRT" if fit.keep == "mrt" or is_better else "NLL"
     (tagger if kept == "MRT" else Tagger.load(segmenter)).save(stage.output)
     stage.run.log_metrics(scores)
     headline = f"dev F1 {scores['nll_dev_f1']:.2f} by NLL, {scores['mrt_dev_f1']:.2f} after MRT: keeps {kept}"

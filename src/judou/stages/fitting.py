@@ -14,7 +14,7 @@ def harness_of(stage: Stage) -> Harness:
 
 def keep_dev_sample(stage: Stage, source: Path, size: int | None = None) -> list[TextSet]:
     """The dev text that this stage scores. It goes into the output, so that later stages' scores compare."""
-    sample = [text.head(size) for text in load_sets(source, "dev") if text.decides]
+    sample = [text.dev_sample(size) for text in load_sets(source, "dev") if text.decides]
     save_sets(sample, stage.output)
     return sample
 

@@ -18,7 +18,7 @@ STAGES: dict[Branch, tuple[str, ...]] = {
     "punctuate": ("fetch", "validate", "train_punctuator", "export", "evaluate"),
 }
 
-_READING = ("conllu", "great-expectations", "regex")
+_READING = ("conllu", "great-expectations", "lxml", "markdown-it-py", "mdit-py-plugins", "regex", "srt", "webvtt-py")
 _SCORING = ("numpy", "onnxruntime", "regex", "seqeval", "tokenizers")
 _TRAINING = ("accelerate", "numpy", "pytorch-crf", "regex", "seqeval", "tokenizers", "torch", "transformers")
 _EXPORTING = (*_SCORING, "onnx", "torch", "transformers")

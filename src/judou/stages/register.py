@@ -10,10 +10,10 @@ from mlflow.exceptions import MlflowException
 
 from judou.corpus.sentences import STARTER_NOTICE, TextSet, load_sets
 from judou.errors import JudouError
-from judou.evaluation.bootstrap import f1_of, sentence_counts
+from judou.evaluation.counts import f1_of, sentence_counts
 from judou.evaluation.scoring import deciding_sets
 from judou.registry.comparison import Rival
-from judou.registry.gate import CRITERION_TAG, RECIPE_TAG, STARTER_TAG, Gate, Trial
+from judou.registry.gate import CRITERION_TAG, DROPPED_TAG, RECIPE_TAG, STARTER_TAG, Gate, Trial
 from judou.registry.packaging import save_pyfunc
 from judou.registry.tracking import metric_name
 from judou.registry.versions import CHALLENGER, Registry, Version
@@ -108,6 +108,7 @@ def _lineage_tags(stage: Stage, pipeline: PipelineRun, dev: list[TextSet]) -> di
     tags = {
         RECIPE_TAG: recipe_digest(records),
         _CORPUS_TAG: stage.history.of("validate").key,
+        DROPPED_TAG: "nothing" if pipeline.settings["keep_overlap"] else "runs",
         "data_hash": pipeline.data_hash,
         "settings": json.dumps(pipeline.settings),
         "judou_version": version_of("judou"),

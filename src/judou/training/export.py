@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from judou.corpus.sentences import TextSet
 from judou.errors import JudouError
-from judou.evaluation.scoring import mean_f1
+from judou.evaluation.counts import mean_f1
 from judou.runtime.bundle import onnx_network
 from judou.training.levelling import level
 from judou.training.tagger import Frame, Tagger

@@ -50,9 +50,10 @@ def train(
     dev_score: Callable[[], float],
     fit: Fit,
     harness: Harness,
+    dev_decides: bool,
     may_keep_start: bool = False,
 ) -> Standing:
-    """Take one step a batch, and leave the model at its best dev checkpoint, in eval mode."""
+    """Take one step a batch, and leave the model in eval mode, at its best dev checkpoint or else at the last."""
     accelerator = accelerator_for(harness.precision)
     model.to(accelerator.device)
     optimizer = _adamw(model, fit)
@@ -67,7 +68,7 @@ def train(
         with torch.no_grad(), accelerator.autocast():
             score = dev_score()
         harness.observe(standing.step, steps, {"dev_score": score})
-        if score > standing.best_score:
+        if score > standing.best_score or not dev_decides:
             standing.best_step, standing.best_score = standing.step, score
             checkpoints.save_best(standing.step)
 

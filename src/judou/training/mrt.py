@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from judou.corpus.sentences import TextSet
-from judou.evaluation.scoring import mean_f1
+from judou.corpus.sentences import TextSet, can_judge
+from judou.evaluation.counts import mean_f1
 from judou.settings.schema import MrtFit, Risk
 from judou.training.batches import batches_by_length, padded
 from judou.training.candidates import TagPath, sample
@@ -64,4 +64,4 @@ def finetune(tagger: Tagger, scored: list[Scored], dev: list[TextSet], fit: MrtF
     def loss_of(batch: list[Scored]) -> Tensor:
         return mrt_loss(tagger, [frame(sentence.text, sentence.criterion) for sentence in batch], batch, fit)
 
-    return train(tagger, batches, loss_of, lambda: mean_f1(tagger.as_model(), dev), fit, harness)
+    return train(tagger, batches, loss_of, lambda: mean_f1(tagger.as_model(), dev), fit, harness, can_judge(dev))

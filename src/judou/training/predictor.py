@@ -13,7 +13,7 @@ import transformers
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 
-from judou.corpus.sentences import TextSet
+from judou.corpus.sentences import TextSet, can_judge
 from judou.errors import JudouError
 from judou.runtime.bundle import TOKENIZER
 from judou.runtime.spec import Spec
@@ -106,4 +106,4 @@ def train_predictor(
         right = torch.cat([logits.argmax(1) == true for logits, true in map(predictor, dev_batches)])
         return 100 * right.float().mean().item()
 
-    return predictor, train(predictor, batches, loss_of, accuracy, fit, harness, may_keep_start=True)
+    return predictor, train(predictor, batches, loss_of, accuracy, fit, harness, can_judge(dev), may_keep_start=True)

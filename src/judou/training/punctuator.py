@@ -2,6 +2,7 @@
 
 import unicodedata
 from bisect import bisect_right
+from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import accumulate
 from random import Random
@@ -11,8 +12,9 @@ import regex
 import torch
 from numpy.typing import NDArray
 
-from judou.corpus.sentences import TextSet
-from judou.evaluation.scoring import mean_f1
+from judou.corpus.sentences import TextSet, can_judge, sentences_of
+from judou.evaluation.counts import mean_f1
+from judou.evaluation.known_words import FEWEST_SENTENCES
 from judou.runtime.punctuator import Punctuator
 from judou.runtime.spec import Ids, Unit
 from judou.runtime.units import word_reader
@@ -51,7 +53,7 @@ def train_punctuator(
     pretrained = load_pretrained(fit, "punctuate")
     spec = pretrained.spec
     streams = [_stream(each, pretrained) for each in text]
-    rows = _drop_foreign_rows(pretrained, {token for stream in streams for unit in set(stream.units) for token in unit})
+    rows = _drop_foreign_rows(pretrained, _common_tokens(text, pretrained))
     freeze_lowest(pretrained.model, fit.frozen_layers)
     tagger = Tagger(pretrained.model, rows, pretrained.tokenizer, spec, fit.head)
     if tagger.lstm is not None:
@@ -67,7 +69,9 @@ def train_punctuator(
         frames = [spec.frame(excerpt.stream.units[excerpt.words]) for excerpt in batch]
         return tagger.nll(frames, [excerpt.stream.tags[excerpt.words] for excerpt in batch])
 
-    return tagger, train(tagger, batches, loss_of, lambda: _choose_bias(tagger, dev, fit.mark_biases), fit, harness)
+    dev_decides = can_judge(dev)
+    biases = fit.mark_biases if dev_decides else fit.mark_biases[:1]
+    return tagger, train(tagger, batches, loss_of, lambda: _choose_bias(tagger, dev, biases), fit, harness, dev_decides)
 
 
 def excerpts_of(stream: Stream, window: int, random: Random) -> list[Excerpt]:
@@ -86,9 +90,20 @@ def _stream(text: TextSet, pretrained: Pretrained) -> Stream:
     stream = Stream([], [])
     for sentence in text.sentences:
         for word, label in zip(read_words(sentence.words), sentence.labels, strict=True):
-            stream.units.append(unit(word.core))
-            stream.tags.append(LABELS.index(label))
+            if word.spoken:
+                stream.units.append(unit(word.core))
+                stream.tags.append(LABELS.index(label))
+            elif label != "O" and stream.tags and LABELS[stream.tags[-1]] == "O":  # the runtime hides bare symbols too
+                stream.tags[-1] = LABELS.index(label)
     return stream
+
+
+def _common_tokens(text: list[TextSet], pretrained: Pretrained) -> set[int]:
+    """A row that was kept for a rare foreign word would show that the text has it."""
+    unit = word_reader(pretrained.tokenizer, pretrained.spec.unknown_id)
+    distinct = {tuple(sentence.words) for sentence in sentences_of(text)}
+    sentences = Counter(token for words in distinct for token in {token for word in words for token in unit(word)})
+    return {token for token, count in sentences.items() if count >= FEWEST_SENTENCES}
 
 
 def _drop_foreign_rows(pretrained: Pretrained, seen: set[int]) -> torch.Tensor:

@@ -6,8 +6,8 @@ from random import Random
 
 import torch
 
-from judou.corpus.sentences import TextSet
-from judou.evaluation.scoring import mean_f1
+from judou.corpus.sentences import TextSet, can_judge
+from judou.evaluation.counts import mean_f1
 from judou.runtime.units import character_reader
 from judou.settings.schema import TaggerFit
 from judou.training.checkpoints import Standing
@@ -50,4 +50,6 @@ def train_segmenter(
     torch.manual_seed(harness.seed)
     tagger = new_segmenter(fit, sorted({each.criterion for each in text}))
     batches = piece_batches(text, tagger.spec.window, fit, Random(harness.seed))
-    return tagger, train(tagger, batches, nll_of(tagger), lambda: mean_f1(tagger.as_model(), dev), fit, harness)
+    return tagger, train(
+        tagger, batches, nll_of(tagger), lambda: mean_f1(tagger.as_model(), dev), fit, harness, can_judge(dev)
+    )

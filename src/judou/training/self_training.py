@@ -7,8 +7,9 @@ from random import Random
 
 import regex
 
-from judou.corpus.sentences import TextSet
-from judou.evaluation.scoring import criterion_for, mean_f1
+from judou.corpus.sentences import TextSet, can_judge
+from judou.evaluation.counts import mean_f1
+from judou.evaluation.scoring import criterion_for
 from judou.runtime.segmenter import Segmenter
 from judou.settings.schema import Adaptation
 from judou.training.batches import batches_by_length, within_budget
@@ -70,4 +71,4 @@ def self_train(
     for _ in range(fit.epochs):
         epoch = own + within_budget(known, length_of, sum(map(length_of, own)), random)
         batches += batches_by_length(epoch, length_of, fit.batch_tokens, random)
-    return train(tagger, batches, nll_of(tagger), lambda: mean_f1(tagger.as_model(), dev), fit, harness)
+    return train(tagger, batches, nll_of(tagger), lambda: mean_f1(tagger.as_model(), dev), fit, harness, can_judge(dev))

@@ -7,8 +7,8 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from judou.corpus.sentences import TextSet
-from judou.evaluation.scoring import mean_f1
+from judou.corpus.sentences import TextSet, can_judge
+from judou.evaluation.counts import mean_f1
 from judou.runtime.ngrams import UNKNOWN, Letters, Ngrams, Rows
 from judou.runtime.segmenter import Segmenter
 from judou.runtime.student_cutter import LogOdds, StudentCutter, StudentSpec
@@ -77,7 +77,9 @@ def train_student(
         return nn.functional.binary_cross_entropy_with_logits(log_odds, wanted)
 
     batches = _batches(lessons.lengths, len(gold.lengths), fit, np.random.default_rng(harness.seed))
-    return student, train(student, batches, loss_of, lambda: mean_f1(student.as_model(), dev), fit, harness)
+    return student, train(
+        student, batches, loss_of, lambda: mean_f1(student.as_model(), dev), fit, harness, can_judge(dev)
+    )
 
 
 def _with_blanks(

@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 from numpy.typing import NDArray
 
+from judou.evaluation.known_words import FEWEST_SENTENCES
 from judou.runtime.ngrams import BLANK, SLOT_BITS, UNKNOWN, Ngrams, hashed_ngrams
 from judou.text.codes import PLANE, Codes, plane_flags
 from judou.text.folding import fold
@@ -19,11 +20,23 @@ def choose_ngrams(lessons: Lessons, order: int, most: int) -> Ngrams:
     alphabet = _alphabet(lessons.codes)
     letters = np.insert(Ngrams(alphabet, []).letters(lessons.codes, 0), lessons.lengths.cumsum(), BLANK)
     slots = []
-    for hashes in hashed_ngrams(np.pad(letters, order), order):
+    for length, hashes in enumerate(hashed_ngrams(np.pad(letters, order), order), 2):
         counts = np.bincount(hashes, minlength=1 << SLOT_BITS)
         commonest = np.argsort(-counts, kind="stable")[:most]  # first, so that they share cache lines
-        slots.append(commonest[counts[commonest] >= _FEWEST].astype(np.int32))
+        kept = counts[commonest] >= _FEWEST
+        if length > 2:  # a rare one could be a person's name, and the bundle would give it away
+            kept &= _sentences_with(hashes[order:], lessons)[commonest] >= FEWEST_SENTENCES
+        slots.append(commonest[kept].astype(np.int32))
     return Ngrams(alphabet, slots)
+
+
+def _sentences_with(slots: NDArray[np.int64], lessons: Lessons) -> NDArray[np.int64]:
+    """For each slot, the number of distinct sentences that have it. `slots` has a blank after each sentence."""
+    first: dict[bytes, int] = {}
+    texts = np.split(lessons.codes, lessons.lengths.cumsum()[:-1])
+    owners = np.repeat([first.setdefault(text.tobytes(), len(first)) for text in texts], lessons.lengths + 1)
+    pairs = np.unique(owners << SLOT_BITS | slots[: len(owners)])
+    return np.bincount(pairs & ((1 << SLOT_BITS) - 1), minlength=1 << SLOT_BITS)
 
 
 def _alphabet(codes: Codes) -> NDArray[np.uint16]:
