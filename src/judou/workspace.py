@@ -1,11 +1,14 @@
 """A workspace: the folder that holds a team's settings, data and runs."""
 
+import json
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
+from uuid import uuid4
 
 from filelock import FileLock, Timeout
 from ruamel.yaml import YAML
@@ -18,6 +21,8 @@ from judou.settings.schema import Settings
 SETTINGS_FILE = "judou.yaml"
 SETTINGS_FORMAT = 1
 
+_JOURNAL = "change.json"  # in the state folder, while a change of the data is being made
+
 
 @dataclass(frozen=True)
 class Workspace:
@@ -25,8 +30,12 @@ class Workspace:
 
     @classmethod
     def find(cls) -> "Workspace | None":
+        """The workspace at or above the working directory, with whatever a killed command left put right."""
         here = Path.cwd()
-        return next((cls(folder) for folder in (here, *here.parents) if (folder / SETTINGS_FILE).is_file()), None)
+        found = next((cls(folder) for folder in (here, *here.parents) if (folder / SETTINGS_FILE).is_file()), None)
+        if found:
+            found._recover()
+        return found
 
     @classmethod
     def nearest(cls) -> "Workspace":
@@ -79,9 +88,65 @@ class Workspace:
         except Timeout:
             raise JudouError(f"Another `judou {purpose}` is at work in {self.root}. Wait for it to end.") from None
         try:
+            if purpose == "data":
+                self._finish_change()
             yield
         finally:
             lock.release()
+
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        """A temporary folder on the workspace's disk. If this process is killed, the next command deletes it."""
+        folder = self.state / f"tmp{uuid4().hex[:12]}"
+        with FileLock(folder.with_suffix(".lock")):
+            folder.mkdir()
+            try:
+                yield folder
+            finally:
+                self._discard(folder)
+
+    def change(self, moves: Sequence[tuple[Path, Path]], settings: Mapping[str, str]) -> None:
+        """Rename folders and store settings, all or none. The caller holds the `data` lock.
+
+        The steps are written down first, so that the next command can finish them if this one is killed.
+        """
+        steps = [[str(path.relative_to(self.root)) for path in move] for move in moves]
+        draft = self.state / f"{_JOURNAL}.draft"
+        draft.write_text(json.dumps({"moves": steps, "settings": dict(settings)}))
+        try:
+            draft.replace(self.state / _JOURNAL)
+            self._finish_change()
+        except (KeyboardInterrupt, SystemExit):
+            self._finish_change()
+            raise
+
+    def _finish_change(self) -> None:
+        """Each step may have been taken already."""
+        if not (journal := self.state / _JOURNAL).exists():
+            return
+        change = json.loads(journal.read_bytes())
+        for source, target in ((self.root / source, self.root / target) for source, target in change["moves"]):
+            if source.exists() and not target.exists():
+                target.parent.mkdir(parents=True, exist_ok=True)
+                shutil.move(source, target)
+        for key, value in change["settings"].items():
+            self.store_setting(key, value)
+        journal.unlink()
+
+    def _recover(self) -> None:
+        state = self.root / ".judou"
+        if (state / _JOURNAL).exists():
+            with self.locked("data"):  # taking the lock finishes the change
+                pass
+        for folder in {path.with_suffix("") for path in state.glob("tmp*")}:
+            # Its owner may be at work, or the workspace may be read-only.
+            with suppress(OSError), FileLock(folder.with_suffix(".lock"), timeout=0):
+                self._discard(folder)
+
+    def _discard(self, scratch: Path) -> None:
+        if not (self.state / _JOURNAL).exists():  # an unfinished change still needs its folders
+            shutil.rmtree(scratch, ignore_errors=True)
+            scratch.with_suffix(".lock").unlink(missing_ok=True)
 
 
 def sqlite_uri(database: Path) -> str:

@@ -85,6 +85,18 @@ def test_removing_the_default_criterions_corpus_picks_another(add, workspace, cl
     assert {text.corpus for text in sets(workspace).values()} == {"two"}
 
 
+def test_text_that_might_follow_either_criterion_is_asked_about(add, workspace):
+    add("public", LINES[:100], "--criterion", "ud")
+    before = hash_of(workspace.data)
+    asked = add("mine", LINES[100:200])
+    assert asked.status == 1 and "`--criterion ud`" in asked.err and hash_of(workspace.data) == before
+    assert add("mine", LINES[200:300], split="--raw").status == 0
+    assert "`--criterion ud`" in add("mine", LINES[100:200], "--append").err
+    assert add("mine", LINES[100:200], "--append", "--criterion", "ud").status == 0
+    assert sets(workspace)["mine/train"].criterion == workspace.settings().default_criterion == "ud"
+    assert "set `default_criterion: own`" in add("other", LINES[300:], "--criterion", "own").err
+
+
 def test_fetch_lists_the_catalogue_and_names_it_for_an_unknown_corpus(workspace, cli):
     assert "CC BY-NC-SA 4.0" in cli("data", "fetch").out
     assert "It has: udc, zx" in cli("data", "fetch", "ucd").err

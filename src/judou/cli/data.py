@@ -1,18 +1,18 @@
+import time
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option, Typer
 
 from judou.cli.audit import audit
-from judou.cli.console import print_table, printable, say
-from judou.cli.options import Encoding
+from judou.cli.console import print_json, print_table, printable, say
+from judou.cli.options import AsJson, Column, Encoding
 from judou.cli.validate import validate
 from judou.corpus.corpora import Corpus, find_corpora
 from judou.corpus.formats.reading import Format
 from judou.corpus.manifest import Manifest
 from judou.corpus.sentences import STARTER_NOTICE, Split
-from judou.corpus.setting_up import ensure_data
+from judou.corpus.setting_up import ensure_data, version_data
 from judou.errors import JudouError
 from judou.settings.schema import TASKS, UNITS, Task
 from judou.workspace import Workspace
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 app = Typer(help="The workspace's corpora.", no_args_is_help=True)
 app.command()(validate)
 app.command()(audit)
+
+WhichTask = Annotated[Task | None, Option(help="Needed if both tasks have a corpus of the name.")]
 
 _SHOWN_SENTENCES, _SHOWN_CHARACTERS = 3, 100
 
@@ -35,13 +37,14 @@ def add(
     dev: Annotated[Path | None, Option(help="Labelled text that chooses the model.")] = None,
     test: Annotated[Path | None, Option(help="Labelled text that is only reported.")] = None,
     raw: Annotated[Path | None, Option(help="Unlabelled text.")] = None,
-    criterion: Annotated[str | None, Option(help="The corpus's segmentation criterion; `default` if left out.")] = None,
+    criterion: Annotated[str | None, Option(help="The name of the rules by which its words are cut.")] = None,
     file_format: Annotated[Format | None, Option("--format", help="Found from each file if left out.")] = None,
     encoding: Encoding = "utf-8",
+    column: Column = None,
     append: Annotated[bool, Option("--append", help="Add the files to the corpus of this name.")] = False,
     replace: Annotated[bool, Option("--replace", help="Replace the corpus of this name.")] = False,
 ) -> None:
-    """Copy your files, folders or gz, xz and tar archives into a corpus, check them, and version the data."""
+    """Copy your files, folders or gz, xz, tar and zip archives into a corpus, check them, and version the data."""
     workspace = Workspace.nearest()
     given: dict[Split, Path | None] = {"train": train, "dev": dev, "test": test, "raw": raw}
     paths = {split: path for split, path in given.items() if path}
@@ -53,7 +56,7 @@ def add(
 
     if_present: Literal["refuse", "append", "replace"] = "append" if append else "replace" if replace else "refuse"
     manifest = Manifest(files=[], criterion=criterion) if criterion else Manifest(files=[])
-    _add(workspace, Addition(name, task, paths, manifest, file_format, encoding, if_present))
+    _add(workspace, Addition(name, task, paths, manifest, file_format, encoding, if_present, column))
 
 
 @app.command()
@@ -72,8 +75,8 @@ def fetch(
     workspace = Workspace.nearest()
     for name, entry in {name: find_entry(name) for name in names}.items():
         say(f"{name}: {entry.about} Terms: {entry.terms}.")
-        with TemporaryDirectory(dir=workspace.state) as scratch:
-            _add(workspace, download(name, entry, use, mirror or ORIGIN, Path(scratch)))
+        with workspace.scratch() as scratch:
+            _add(workspace, download(name, entry, use, mirror or ORIGIN, scratch))
 
 
 @app.command("list")
@@ -89,11 +92,47 @@ def list_() -> None:
 
 
 @app.command()
-def remove(name: str, task: Annotated[Task | None, Option(help="Needed if both tasks have the name.")] = None) -> None:
-    """Remove a corpus. Its files stay in DVC's cache."""
-    from judou.corpus.adding import remove_corpus
+def remove(name: str, task: WhichTask = None) -> None:
+    """Remove a corpus. `judou data restore` can bring it back."""
+    from judou.corpus.changing import remove_corpus
 
     for note in [*remove_corpus(Workspace.nearest(), name, task), f"Removed {name}."]:
+        say(note)
+
+
+@app.command()
+def history(as_json: AsJson = False) -> None:
+    """List every version that the data has had, oldest first. Edits made by hand are versioned first."""
+    from judou.corpus.history import SHOWN_DIGITS, changes, data_history
+    from judou.corpus.versions import object_store
+
+    workspace = Workspace.nearest()
+    if workspace.data.exists():
+        version_data(workspace)
+    versions = data_history(workspace)
+    rows = [
+        [each.hash, time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(each.time)), each.cause, changed]
+        for each, changed in zip(versions, changes(object_store(workspace.root), versions), strict=True)
+    ]
+    header = ["version", "when", "cause", "changes"]
+    if as_json:
+        print_json([dict(zip(header, row, strict=True)) for row in rows])
+    else:
+        print_table(header, [[version[:SHOWN_DIGITS], *rest] for version, *rest in rows])
+
+
+@app.command()
+def restore(
+    version: Annotated[str, Argument(metavar="VERSION", help="As `judou data history` or a run's report shows it.")],
+    corpus: Annotated[str | None, Option(metavar="NAME", help="Only this corpus; the others stay as they are.")] = None,
+    task: WhichTask = None,
+) -> None:
+    """Bring back an earlier version of the data. The present one stays in the history."""
+    from judou.corpus.changing import restore_data
+
+    if task and not corpus:
+        raise JudouError("--task only says which --corpus is meant. Name the corpus too.")
+    for note in [*restore_data(Workspace.nearest(), version, corpus, task), f"Restored {corpus or 'the data'}."]:
         say(note)
 
 

@@ -3,26 +3,23 @@
 import filecmp
 import re
 import shutil
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Literal
 
+from judou.corpus.changing import Change, changing_data
 from judou.corpus.corpora import Corpus, find_corpora
 from judou.corpus.documents import files_in
 from judou.corpus.formats.reading import Format, read_file
 from judou.corpus.manifest import MANIFEST, CorpusFile, Holdout, Manifest
 from judou.corpus.sentences import Split
-from judou.corpus.setting_up import ensure_data
 from judou.corpus.splits import holdout_share
 from judou.corpus.suites import Suites
 from judou.corpus.validation import check_file, raise_errors
-from judou.corpus.versions import record_version
 from judou.errors import JudouError
-from judou.settings.schema import TASKS, Task
+from judou.settings.schema import Task
 from judou.workspace import Workspace
 
 _NAME = re.compile(r"\w[\w.-]{0,63}")
@@ -37,6 +34,7 @@ class Addition:
     format: Format | None = None
     encoding: str = "utf-8"
     if_present: Literal["refuse", "append", "replace", "refetch"] = "refuse"  # refetch replaces only the same download
+    column: str | None = None  # of a table, by its header or its number
 
 
 def add_corpus(workspace: Workspace, addition: Addition) -> tuple[Corpus, list[str]]:
@@ -46,52 +44,50 @@ def add_corpus(workspace: Workspace, addition: Addition) -> tuple[Corpus, list[s
     if addition.task == "punctuate" and "raw" in addition.paths:
         raise JudouError("The punctuator has no use for raw text. Punctuated prose holds its labels: train on it.")
     target = workspace.data / addition.task / addition.name
-    with _changing_data(workspace), TemporaryDirectory(dir=workspace.state) as scratch:
+    verb = {"refuse": "add", "refetch": "fetch"}.get(addition.if_present, addition.if_present)
+    with changing_data(workspace, f"{verb} {addition.name}") as change:
         before = find_corpora(workspace.data, addition.task)
         present = next((each.manifest for each in before if each.name == addition.name), None)
-        manifest, draft = _first_draft(addition, present), Path(scratch, "new")
+        manifest, draft = _first_draft(addition, present), change.scratch / "new"
+        if addition.task == "segment":
+            _check_criterion(addition, manifest, before, workspace.settings().default_criterion)
         if manifest.files:
             shutil.copytree(target, draft)
         draft.mkdir(exist_ok=True)
         corpus = Corpus(addition.task, target, manifest)
         notes = _take_files(addition, corpus, draft)
         if present and (lost := {file.split for file in present.files} - {file.split for file in manifest.files}):
-            notes.append(f"{addition.name} no longer has its {', '.join(sorted(lost))} files. DVC's cache keeps them.")
-        target.parent.mkdir(exist_ok=True)
-        if target.exists():
-            target.rename(Path(scratch, "old"))
-        draft.rename(target)
+            splits = ", ".join(sorted(lost))
+            notes.append(f"{addition.name} no longer has its {splits} files. `judou data history` shows the way back.")
+        change.put(draft, target)
         if manifest.trains and not manifest.starter:
-            notes += _retire_starter(workspace, corpus, before)
+            notes += _retire_starter(workspace, change, corpus, before)
         if addition.task == "segment":
-            notes += _keep_criterion_taught(workspace)
+            notes += change.keep_criterion_taught(manifest.criterion)
+            followed = change.settings.get("default_criterion", workspace.settings().default_criterion)
+            if manifest.trains and manifest.criterion != followed:
+                notes.append(
+                    f"`cut` and the fast segmenter follow the criterion {followed}. To have them follow "
+                    f"{corpus.name}, set `default_criterion: {manifest.criterion}` in judou.yaml."
+                )
         if "raw" in addition.paths and not any(map(_is_real, [corpus, *before])):
             notes.append("Raw text has no labels to learn from. Add a labelled corpus too: `judou data fetch udc`.")
     return corpus, notes
 
 
-def remove_corpus(workspace: Workspace, name: str, task: Task | None = None) -> list[str]:
-    """Returns what else changed."""
-    with _changing_data(workspace):
-        tasks = [task] if task else TASKS
-        folders = [path for each in tasks for path in (workspace.data / each).glob("*") if path.name == name]
-        if not folders:
-            raise JudouError(f"There is no corpus {name!r}. `judou data list` shows those there are.")
-        if len(folders) > 1:
-            raise JudouError(f"Both tasks have a corpus {name!r}. Choose with --task.")
-        shutil.rmtree(folders[0])
-        return _keep_criterion_taught(workspace)
-
-
-@contextmanager
-def _changing_data(workspace: Workspace) -> Iterator[None]:
-    """Version the data before the change too, so that edits made by hand stay recoverable."""
-    with workspace.locked("data"):
-        workspace.settings()
-        ensure_data(workspace)
-        record_version(workspace.root)
-        yield
-        record_version(workspace.root)
+def _check_criterion(addition: Addition, manifest: Manifest, before: list[Corpus], followed: str) -> None:
+    """Text under a criterion that nobody chose, and that `cut` does not follow, would reach no model in use."""
+    if "train" not in addition.paths or "criterion" in addition.manifest.model_fields_set:
+        return
+    real = [each for each in before if _is_real(each)]
+    if any(each.name == addition.name for each in real) or manifest.criterion == followed:
+        return
+    if teachers := [each.name for each in real if each.manifest.criterion == followed]:
+        raise JudouError(
+            f"Which segmentation criterion does {addition.name} follow? The models follow {followed}, as "
+            f"{', '.join(teachers)} does. Give `--criterion {followed}` if your text is cut by the same rules. "
+            "If it has rules of its own, give `--criterion NAME`, and set `default_criterion: NAME` in judou.yaml."
+        )
 
 
 def _first_draft(addition: Addition, present: Manifest | None) -> Manifest:
@@ -109,9 +105,9 @@ def _first_draft(addition: Addition, present: Manifest | None) -> Manifest:
         return given
     if present.starter:
         raise JudouError(f"{name} is starter data, which a real corpus replaces. Give your files another name.")
-    if given.criterion != present.criterion:
+    if given.criterion != present.criterion and present.trains:
         raise JudouError(f"{name} follows the criterion {present.criterion}. Add another corpus.")
-    return present.model_copy(update={"appended": True}, deep=True)
+    return present.model_copy(update={"appended": True, "criterion": given.criterion}, deep=True)
 
 
 def _take_files(addition: Addition, corpus: Corpus, draft: Path) -> list[str]:
@@ -119,7 +115,7 @@ def _take_files(addition: Addition, corpus: Corpus, draft: Path) -> list[str]:
     for split, path in addition.paths.items():
         shown = f"{addition.name}/{path.name}" if addition.if_present == "refetch" else str(path)
         file_format, sentences = read_file(
-            path, addition.task, addition.format, addition.encoding, shown, split == "raw"
+            path, addition.task, addition.format, addition.encoding, shown, split == "raw", addition.column
         )
         for file in (file for file in manifest.files if file.split == split):
             if filecmp.cmp(path, draft / file.name, shallow=False):
@@ -132,7 +128,9 @@ def _take_files(addition: Addition, corpus: Corpus, draft: Path) -> list[str]:
         name = _free_name(draft, path.resolve().name if path.is_dir() else path.name)
         _copy(path, draft / name)
         corpus.parsed[name] = sentences
-        manifest.files.append(CorpusFile(name=name, split=split, format=file_format, encoding=addition.encoding))
+        manifest.files.append(
+            CorpusFile(name=name, split=split, format=file_format, encoding=addition.encoding, column=addition.column)
+        )
     raise_errors(findings)
     manifest.write(draft)
     return [f"Warning: {finding.message}" for finding in findings]
@@ -151,26 +149,18 @@ def _free_name(folder: Path, name: str) -> str:
     return next(free for free in names if free != MANIFEST and not (folder / free).exists())
 
 
-def _retire_starter(workspace: Workspace, corpus: Corpus, before: list[Corpus]) -> list[str]:
+def _retire_starter(workspace: Workspace, change: Change, corpus: Corpus, before: list[Corpus]) -> list[str]:
     notes: list[str] = []
     if any(map(_is_real, before)):
         return notes
     if starters := [each.folder for each in before if each.manifest.starter and each.name != corpus.name]:
         for folder in starters:
-            shutil.rmtree(folder)
+            change.remove(folder)
         notes.append(f"{corpus.name} replaces the starter data of the task {corpus.task}.")
     if workspace.settings().profile == "quick":
-        workspace.store_setting("profile", "cpu")
+        change.settings["profile"] = "cpu"
         notes.append("The profile moves from quick to cpu.")
     return notes
-
-
-def _keep_criterion_taught(workspace: Workspace) -> list[str]:
-    taught = [each.manifest.criterion for each in find_corpora(workspace.data, "segment") if each.manifest.trains]
-    if not taught or workspace.settings().default_criterion in taught:
-        return []
-    workspace.store_setting("default_criterion", taught[0])
-    return [f"The default criterion is now {taught[0]}."]
 
 
 def _is_real(corpus: Corpus) -> bool:

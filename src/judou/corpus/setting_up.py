@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+from judou.corpus.history import note_version
 from judou.corpus.versions import hash_of, record_version, recorded_version, start_versioning
 from judou.errors import JudouError
 from judou.workspace import SETTINGS_FORMAT, Workspace
@@ -41,8 +42,19 @@ def add_workflow(root: Path) -> bool:
 def version_data(workspace: Workspace) -> str:
     """Record `data/` with any edits made by hand, and return its hash."""
     with workspace.locked("data"):
-        ensure_data(workspace)
-        return record_version(workspace.root)
+        return version_as_it_lies(workspace)
+
+
+def version_as_it_lies(workspace: Workspace) -> str:
+    """As `version_data`, for a caller that holds the `data` lock."""
+    cause = "edited by hand" if workspace.data.exists() else "the starter data"
+    ensure_data(workspace)
+    before = recorded_version(workspace.root)
+    version = record_version(workspace.root)
+    if before and before != version:
+        note_version(workspace, before, "found in data.dvc")
+    note_version(workspace, version, cause if before != version else "found in data.dvc")
+    return version
 
 
 def ensure_data(workspace: Workspace) -> None:
@@ -52,7 +64,9 @@ def ensure_data(workspace: Workspace) -> None:
         return
     if recorded_version(workspace.root) not in ("", hash_of(STARTER)):
         raise JudouError(
-            f"{workspace.data} is missing. Get it with `dvc checkout` or `dvc pull`, "
+            f"{workspace.data} is missing. Get it with `judou data restore` or `dvc pull`, "
             "or delete data.dvc to start again from the starter data."
         )
-    shutil.copytree(STARTER, workspace.data, copy_function=shutil.copyfile)
+    with workspace.scratch() as scratch:
+        shutil.copytree(STARTER, scratch / "data", copy_function=shutil.copyfile)
+        (scratch / "data").rename(workspace.data)

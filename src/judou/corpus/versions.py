@@ -15,6 +15,8 @@ from judou.errors import JudouError
 
 POINTER = "data.dvc"
 
+_NEVER_IN_DATA = b"\n"  # ends the listing of an experiment's selection; DVC's own listings end without it
+
 
 def start_versioning(root: Path) -> None:
     """Make `root` a DVC project of its own, inside git or not."""
@@ -112,8 +114,16 @@ def write_object(store: str, content: bytes, suffix: str = "") -> str:
 
 
 def write_listing(store: str, files: dict[str, str]) -> str:
-    """Make a version of files that the store holds, and return its hash."""
-    return write_object(store, _listing(files), ".dir")
+    """Make a version of files that the store holds, and return its hash. `cached_versions` leaves it out."""
+    return write_object(store, _listing(files) + _NEVER_IN_DATA, ".dir")
+
+
+def cached_versions(cache: str) -> dict[str, float]:
+    """Each version of `data/` in a local cache, with the time at which it was stored."""
+    listings = (
+        path for path in Path(cache).glob("files/md5/*/*.dir") if not path.read_bytes().endswith(_NEVER_IN_DATA)
+    )
+    return {path.parent.name + path.name: path.stat().st_mtime for path in listings}
 
 
 def copy_version(source: str, target: str, version: str) -> int:
