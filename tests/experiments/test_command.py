@@ -9,7 +9,7 @@ import pytest
 import judou
 import tiny
 from judou.corpus.corpora import find_corpora
-from judou.evaluation.scoring import mean_f1
+from judou.evaluation.counts import mean_f1
 from judou.experiments.outcomes import Outcome
 from judou.registry.tracking import Tracking
 from judou.registry.versions import Registry
@@ -76,10 +76,13 @@ def test_cells_run_once_on_dev_and_only_the_frozen_one_meets_test(workspace, cli
     assert "test" not in cli(*command).out and len(launched) == 6
     assert "test" in {row["split"] for row in rows_of(sheet)}
 
-    file.write_text(HEADS.replace("head: crf", "head: bilstm").replace("[1, 2]", "[1]"))
+    for row in (rows := rows_of(sheet)):  # as an earlier recipe might have scored
+        row["f1"] = "12.345" if (row["variant"], row["seed"]) == ("crf", "1") else row["f1"]
+    sheet.write_text("\n".join(map(",".join, [rows[0].keys(), *(row.values() for row in rows)])))
     changed = cli(*command)
-    assert changed.status == 0 and changed.err.count("results.csv lost 2 rows") == 1
-    assert {row["seed"] for row in rows_of(sheet) if row["split"] == "test"} == {"2"}
+    assert changed.status == 0 and changed.err.count("They stay, under the variant 'crf (earlier 1)'") == 1
+    tested = {(row["variant"], row["seed"]) for row in rows_of(sheet) if row["split"] == "test"}
+    assert {pair for pair in tested if "/" not in pair[0]} == {("crf (earlier 1)", "1"), ("crf", "2")}
     assert not Registry(Tracking(workspace.tracking_uri)).versions("punctuator")
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from judou.audit.ranking import Suspect
 
 HEADER = ("file", "line", "given", "suggested", "confidence")
+HEADER_LINE = ",".join(f'"{name}"' for name in HEADER) + "\n"
 
 
 def write_sheet(suspects: Iterable[Suspect], path: Path) -> None:

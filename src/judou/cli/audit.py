@@ -5,6 +5,7 @@ from typer import Option
 
 from judou.cli.console import print_table, say
 from judou.cli.options import OnlyTask
+from judou.cli.outputs import Force, check_replaceable
 from judou.corpus.corpora import find_corpora
 from judou.corpus.setting_up import ensure_data
 from judou.errors import JudouError
@@ -16,10 +17,11 @@ def audit(
     task: OnlyTask = None,
     top: Annotated[int, Option(min=1, help="Rows to print. The CSV has all.")] = 20,
     output: Annotated[Path | None, Option("--output", "-o", help="The CSV; .judou/audit.csv if left out.")] = None,
+    force: Force = False,
 ) -> None:
     """Rank the labelled sentences that are most likely wrong. The data is never changed."""
     from judou.audit.ranking import find_suspects
-    from judou.audit.sheet import HEADER, write_sheet
+    from judou.audit.sheet import HEADER, HEADER_LINE, write_sheet
 
     workspace = Workspace.nearest()
     output = output or workspace.state / "audit.csv"
@@ -27,6 +29,7 @@ def audit(
         raise JudouError(f"{output} lies in data/, which an audit never changes. Choose another --output.")
     if output.suffix.lower() != ".csv" or output.is_dir() or not output.parent.is_dir():
         raise JudouError(f"--output takes a .csv file in a folder that exists; got {output}.")
+    check_replaceable(output, HEADER_LINE, force)
     ensure_data(workspace)
     corpora = [corpus for each in ([task] if task else TASKS) for corpus in find_corpora(workspace.data, each)]
     suspects = find_suspects([text for corpus in corpora for text in corpus.sets()], say)

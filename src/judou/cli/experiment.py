@@ -1,6 +1,5 @@
 import os
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,8 +7,9 @@ from typer import Argument, Option
 
 from judou.cli.console import printable, say
 from judou.cli.options import Assignments
+from judou.cli.outputs import Force
 from judou.cli.pipeline import write_spec
-from judou.errors import JudouError
+from judou.errors import JudouError, NewerFormat
 from judou.settings.schema import TASK_OF
 from judou.workspace import Workspace
 
@@ -31,6 +31,7 @@ def experiment(
     spec: Annotated[
         Path | None, Option("--compile", metavar="FILE", help="Only check the cells, and write the spec that they run.")
     ] = None,
+    force: Force = False,
 ) -> None:
     """Run a grid of settings and seeds, and compare the variants. Nothing is registered; finished cells are skipped."""
     from judou.experiments.comparing import compare, table_of
@@ -47,7 +48,7 @@ def experiment(
         raise JudouError(f"The experiment compares values of {key}, so --set cannot fix it. Change it in {file}.")
     settings = [settings_of(cell, Workspace.find(), changes) for cell in cells]
     if spec:
-        write_spec(spec, settings[0].cluster, settings[0].cluster.gpu, [TASK_OF[design.branch]], design.branch)
+        write_spec(spec, force, settings[0].cluster, settings[0].cluster.gpu, [TASK_OF[design.branch]], design.branch)
         return
     if cluster and not os.environ.get("MLFLOW_TRACKING_URI"):
         raise JudouError("The cells' scores come back through MLflow. Set MLFLOW_TRACKING_URI to the cluster's server.")
@@ -61,8 +62,8 @@ def experiment(
 
     def tally() -> str:
         lines = compare(_all_finished(jobs, cells), shows_test=final)
-        if csv and (dropped := merge_rows(csv, design.name, lines)):
-            say(f"Warning: {csv} lost {dropped} rows that the new cells have no scores for. Only --final scores test.")
+        for variant in merge_rows(csv, design.name, lines) if csv else ():
+            say(f"{csv} had test scores of an earlier model. They stay, under the variant {variant!r}.")
         return table_of(lines)
 
     failed = []
@@ -102,8 +103,12 @@ def _finished(jobs: "Jobs", cell: "Cell", needs_test: bool) -> "tuple[Job, Outco
 def _all_finished(jobs: "Jobs", cells: Sequence["Cell"]) -> "list[tuple[Job, Outcome]]":
     found = []
     for cell in cells:
-        with suppress(JudouError):  # a variant that was not asked for may lack its corpus or its encoder
+        try:
             found.append(_finished(jobs, cell, needs_test=False))
+        except NewerFormat:
+            raise
+        except JudouError:  # a variant that was not asked for may lack its corpus or its encoder
+            continue
     return list(filter(None, found))
 
 

@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option, Typer
 
-from judou.cli.console import say
+from judou.cli.console import printable, say
 from judou.cli.options import Assignments, Profile
+from judou.cli.outputs import Force, check_replaceable
 from judou.cli.retrain import retrain
 from judou.cli.selecting import current_pointer
 from judou.errors import JudouError
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 app = Typer(help="The DAG on a Kubeflow cluster.", no_args_is_help=True)
 
 _SHOWN_TIMES = 3
+_SPEC_OPENING = "# PIPELINE DEFINITION\n# Name: judou\n"
 
 
 @app.command("compile")
@@ -31,21 +33,23 @@ def compile_(
     ] = None,
     gpu: Annotated[bool, Option("--gpu", help="Put training, span scoring and labelling on the GPU pool.")] = False,
     assignments: Assignments = None,
+    force: Force = False,
 ) -> None:
     """Write the DAG as a KFP pipeline spec. It needs no cluster, remote or workspace."""
     workspace, changes = Workspace.find(), assignments or ()
     cluster = (workspace.settings(None, changes) if workspace else resolve_settings({}, None, changes)).cluster
     cluster.image = cluster.image if image is None else image.strip()
-    write_spec(output, cluster, gpu)
+    write_spec(output, force, cluster, gpu)
 
 
 def write_spec(
-    output: Path, cluster: Cluster, gpu: bool, tasks: Sequence[Task] = TASKS, only: Branch | None = None
+    output: Path, force: bool, cluster: Cluster, gpu: bool, tasks: Sequence[Task] = TASKS, only: Branch | None = None
 ) -> None:
     from judou_pipelines.dag import compile_pipeline
 
     if output.suffix not in (".yaml", ".yml"):
         raise JudouError(f"KFP's specs are YAML, so name the file {output.stem}.yaml.")
+    check_replaceable(output, _SPEC_OPENING, force)
     if not cluster.image:
         way = "--set cluster.image=IMAGE" if only else "--image or the setting cluster.image"
         raise JudouError(f"Name the image that the stages run in, with {way}.")
@@ -64,7 +68,7 @@ def publish(profile: Profile = None, assignments: Assignments = None) -> None:
     pointer, remote = current_pointer(workspace, settings), publishing.remote_of(workspace, settings)
     sent = publishing.publish(pointer, remote)
     say(f"Published the data {pointer.data_hash} and the profile {settings.profile}. Files sent: {sent}.")
-    print(pointer_in(str(remote)))
+    print(printable(pointer_in(str(remote))))
 
 
 @app.command()

@@ -1,13 +1,17 @@
 """What is kept of a finished cell. It outlives the stage cache."""
 
+import json
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel
 
 from judou import storage
+from judou.errors import NewerFormat
 from judou.stages.documents import History
 from judou.training.sources import split_encoder
+
+OUTCOME_FORMAT = 1
 
 
 class Outcome(BaseModel):
@@ -45,9 +49,12 @@ class Outcome(BaseModel):
     def read(cls, path: Path) -> "Outcome | None":
         """None where it is missing or damaged, so that the cell runs again."""
         try:
-            return cls.model_validate_json(path.read_bytes())
-        except (FileNotFoundError, ValueError):
+            stored = json.loads(path.read_bytes())
+            if (version := int(stored["format_version"])) <= OUTCOME_FORMAT:
+                return cls.model_validate(stored)
+        except (FileNotFoundError, ValueError, LookupError, TypeError):
             return None
+        raise NewerFormat(f"{path} has format {version}; this judou reads up to {OUTCOME_FORMAT}. Upgrade judou.")
 
     def write(self, path: Path) -> None:
         storage.write_bytes(str(path), self.model_dump_json().encode())

@@ -2,13 +2,15 @@
 
 import csv
 import io
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import product
+from itertools import count
 from pathlib import Path
 
 from judou import storage
 from judou.errors import JudouError
 from judou.experiments.comparing import Line
+from judou.experiments.outcomes import Outcome
 from judou.experiments.selection import scored_corpora
 from judou.text.marks import LABELS
 
@@ -38,25 +40,32 @@ def read_rows(path: Path) -> list[Row]:
     return [row for row in rows if "".join(row.values()).strip()]
 
 
-def merge_rows(path: Path, experiment: str, lines: list[Line]) -> int:
-    """The file's other rows and columns stay, but for test scores of other weights, whose number it returns."""
+def merge_rows(path: Path, experiment: str, lines: list[Line]) -> list[str]:
+    """Add the lines' rows to the file. Its other rows and columns stay, and so does every test score.
+
+    Where a cell now has another model, the old model's rows move to a variant of their own. Returns those variants.
+    """
     outcomes = {
-        (experiment, corpus, line.variant, str(seed)): outcome
+        (corpus, line.variant, str(seed)): outcome
         for line in lines
         for corpus in (scored_corpora(line.corpora) if line.corpora else [_EVERY_CORPUS])
         for seed, outcome in line.outcomes.items()
     }
-
-    def is_outdated(row: Row) -> bool:
-        name = f"{row['corpus']}/{row['split']}"
-        for view, corpus in product(_VIEWS, (row["corpus"], _EVERY_CORPUS)):
-            variant = row["variant"].removesuffix(view)
-            if outcome := outcomes.get((row["experiment"], corpus, variant, row["seed"])):
-                return name + row["variant"].removeprefix(variant) not in outcome.scores
-        return False
-
     stored = read_rows(path)
-    merged = {tuple(row[column] for column in _KEY): row for row in stored if not is_outdated(row)}
+    ours = [row for row in stored if row["experiment"] == experiment]
+    cells: dict[tuple[str, int], tuple[Outcome, list[Row]]] = {}
+    for row in ours:
+        variant, _ = _variant_and_view(row)
+        keys = ((corpus, variant, row["seed"]) for corpus in (row["corpus"], _EVERY_CORPUS))
+        if outcome := next((outcomes[key] for key in keys if key in outcomes), None):
+            cells.setdefault((variant, id(outcome)), (outcome, []))[1].append(row)
+    outdated: dict[str, list[Row]] = defaultdict(list)
+    for (variant, _), (outcome, rows) in cells.items():
+        if any(row["split"] == "test" for row in rows) and not _are_scores_of(rows, outcome):
+            outdated[variant] += rows
+    set_aside = [_set_aside(rows, variant, ours) for variant, rows in outdated.items()]
+
+    merged = {tuple(row[column] for column in _KEY): row for row in stored}
     for row in (row for line in lines for row in _rows_of(experiment, line)):
         merged.setdefault(tuple(row[column] for column in _KEY), {}).update(row)
     columns = dict.fromkeys([*COLUMNS, *(column for row in merged.values() for column in row)])
@@ -64,7 +73,30 @@ def merge_rows(path: Path, experiment: str, lines: list[Line]) -> int:
     writer.writeheader()
     writer.writerows(sorted(merged.values(), key=lambda row: (row["experiment"], row["corpus"], row["split"])))
     storage.write_bytes(str(path.absolute()), text.getvalue().encode())
-    return sum(map(is_outdated, stored))
+    return set_aside
+
+
+def _variant_and_view(row: Row) -> tuple[str, str]:
+    view = next((view for view in _VIEWS if row["variant"].endswith(view)), "")
+    return row["variant"].removesuffix(view), view
+
+
+def _are_scores_of(rows: list[Row], outcome: Outcome) -> bool:
+    """Whether the outcome has some of these rows' sets, and the same F1 on each of those."""
+    names = (f"{row['corpus']}/{row['split']}{_variant_and_view(row)[1]}" for row in rows)
+    shared = [(row, outcome.scores[name]) for row, name in zip(rows, names, strict=True) if name in outcome.scores]
+    # A spreadsheet saves 50.000 as 50.
+    return bool(shared) and all(row.get("f1") in (f"{s['f1']:.3f}", f"{round(s['f1'], 3):g}") for row, s in shared)
+
+
+def _set_aside(rows: list[Row], variant: str, all_rows: list[Row]) -> str:
+    """Move the rows to a variant that no row has yet, and return its name."""
+    taken = {_variant_and_view(row)[0] for row in all_rows}
+    names = (f"{variant} (earlier {number})" for number in count(1))
+    name = next(each for each in names if each not in taken)
+    for row in rows:
+        row["variant"] = name + _variant_and_view(row)[1]
+    return name
 
 
 def _rows_of(experiment: str, line: Line) -> Iterator[Row]:
