@@ -6,6 +6,7 @@ from importlib.metadata import version as version_of
 from pathlib import Path
 
 from judou.errors import JudouError
+from judou.lineage import LOCAL_ENCODER, encoders_of, public_encoder
 from judou.registry.versions import Registry, Version
 from judou.runtime.bundle import WEIGHTS, read_manifest
 from judou.settings.resolving import resolve_settings
@@ -46,9 +47,9 @@ def origin_of(registry: Registry, reference: str) -> Origin:
     with registry.bundle(version) as folder:
         stages = read_manifest(folder)["lineage"]["stages"]
     settings = json.loads(version.tags["settings"])
-    for stage in stages:  # a hub name may have moved on since
-        for model in {"segmenter", "predictor", "punctuator"} & stage["settings"].keys():
-            settings[model]["encoder"] = stage["settings"][model]["encoder"]
+    for block, pinned in encoders_of(stages).items():
+        if not public_encoder(pinned).startswith(LOCAL_ENCODER):  # a hub name may have moved on since
+            settings[block]["encoder"] = pinned
 
     differences = []
     if changed := [s["stage"] for s in stages if s["code"] != code_digest(f"judou.stages.{s['stage']}")]:

@@ -1,5 +1,6 @@
 """From a model reference to a bundle."""
 
+import json
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,7 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from judou.errors import JudouError
-from judou.runtime.bundle import MANIFEST, Model, load_bundle, verified_manifest
+from judou.lineage import encoders_of, public_encoder, public_stage
+from judou.runtime.bundle import MANIFEST, Model, load_bundle, read_manifest, verified_manifest
 
 
 @contextmanager
@@ -41,6 +43,23 @@ def export_bundle(reference: str, target: Path) -> None:
         target.mkdir(parents=True, exist_ok=True)
         # The folder itself stays, since a shell may stand in it. The manifest makes it a bundle, so it comes last.
         with TemporaryDirectory(dir=target) as scratch:
-            files = sorted(filter(Path.is_file, folder.iterdir()), key=lambda path: path.name == MANIFEST)
-            for draft in [shutil.copyfile(path, Path(scratch, path.name)) for path in files]:
+            drafts = Path(scratch)
+            for path in filter(Path.is_file, folder.iterdir()):
+                shutil.copyfile(path, drafts / path.name)
+            _upgrade(drafts)
+            for draft in sorted(drafts.iterdir(), key=lambda path: path.name == MANIFEST):
                 draft.replace(target / draft.name)
+
+
+def _upgrade(bundle: Path) -> None:
+    """Take out of a format 1 bundle what it must not hand on: file names, paths and the hashes of all its words."""
+    manifest = read_manifest(bundle)
+    if manifest["format_version"] > 1:
+        return
+    (bundle / "known_words.npy").unlink(missing_ok=True)
+    manifest["files"].pop("known_words.npy", None)
+    stages, card = manifest["lineage"]["stages"], bundle / "README.md"
+    for pinned in encoders_of(stages).values() if card.exists() else ():
+        card.write_bytes(card.read_bytes().replace(pinned.encode(), public_encoder(pinned).encode()))
+    manifest["lineage"]["stages"] = list(map(public_stage, stages))
+    (bundle / MANIFEST).write_text(json.dumps(manifest | {"format_version": 2}, indent=1), "utf-8")

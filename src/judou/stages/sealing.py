@@ -5,10 +5,11 @@ from pathlib import Path
 
 from judou.corpus.sentences import load_sets
 from judou.evaluation.known_words import save_known_words
+from judou.lineage import public_stage
 from judou.runtime.bundle import write_manifest
 from judou.runtime.spec import Spec
 from judou.runtime.student_cutter import StudentSpec
-from judou.stages.documents import BUNDLE, UNKEYED, Plan
+from judou.stages.documents import BUNDLE, Plan
 from judou.stages.model_card import write_model_card
 from judou.stages.running import Stage
 
@@ -24,5 +25,6 @@ def seal_bundle(stage: Stage, spec: Spec | StudentSpec, corpus: Path, weights: s
 def _lineage(stage: Stage) -> dict[str, object]:
     """No summaries: their warnings quote the corpus, and a bundle may travel where the corpus may not."""
     shown = {*Plan.model_fields, "run_id"}
-    before = [record.model_dump(include=shown, exclude={"settings": UNKEYED}) for record in stage.history.records]
-    return {"judou": version("judou"), "stages": [*before, stage.plan.model_dump() | {"run_id": stage.run.id}]}
+    stages = [record.model_dump(include=shown) for record in stage.history.records]
+    stages.append(stage.plan.model_dump() | {"run_id": stage.run.id})
+    return {"judou": version("judou"), "stages": list(map(public_stage, stages))}

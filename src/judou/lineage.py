@@ -1,0 +1,35 @@
+"""What a bundle says of how it was made. Bundles are handed to others, so it names no file and no folder."""
+
+import hashlib
+import json
+from pathlib import PurePath
+from typing import Any
+
+LOCAL_ENCODER = "a local folder"
+
+_PRIVATE = {"store", "cache_generation"}
+
+
+def public_encoder(pinned: str) -> str:
+    """A hub's `name@revision` as it is, and a folder by its digest alone."""
+    name, _, revision = pinned.rpartition("@")
+    return f"{LOCAL_ENCODER}@{revision}" if PurePath(name).is_absolute() else pinned
+
+
+def public_stage(stage: dict[str, Any]) -> dict[str, Any]:
+    """A stage's plan, with digests in place of the data's file names and of an encoder's folder."""
+    settings = {}
+    for name, value in stage["settings"].items():
+        if name == "files":
+            settings["data_sha256"] = hashlib.sha256(json.dumps(sorted(value.values())).encode()).hexdigest()
+        elif isinstance(value, dict) and "encoder" in value:
+            settings[name] = value | {"encoder": public_encoder(value["encoder"])}
+        elif name not in _PRIVATE:
+            settings[name] = value
+    return stage | {"settings": settings}
+
+
+def encoders_of(stages: list[dict[str, Any]]) -> dict[str, str]:
+    """The pinned encoder of each block of settings that has one."""
+    blocks = ((name, value) for stage in stages for name, value in stage["settings"].items() if isinstance(value, dict))
+    return {name: block["encoder"] for name, block in blocks if "encoder" in block}
