@@ -12,7 +12,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-from judou.errors import JudouError
+from judou.errors import JudouError, without_passwords
 from judou.registry.store import absolute_uri
 from judou.registry.tracking import LAUNCH_VARIABLE, Tracking
 from judou.stages.documents import PAGE, DamagedOutput
@@ -102,7 +102,7 @@ def _events(job: dict[str, Any], root: Path, variables: dict[str, str], log: Pat
     with runner, log.open("w", encoding="utf-8", buffering=1) as file:
         try:
             for line in filter(str.strip, runner.stdout):
-                file.write(line)
+                file.write(without_passwords(line))
                 last_lines.append(line.strip())
                 if event := parse_event(line):
                     if event["kind"] in ("started", "finished"):

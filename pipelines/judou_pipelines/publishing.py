@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from urllib.parse import urlsplit
 
 from judou.corpus.versions import copy_version, default_remote, missing_objects
 from judou.errors import JudouError
@@ -15,7 +16,14 @@ _NO_REMOTE = "cluster.remote is not set, and DVC has no default remote."
 
 
 def remote_of(workspace: Workspace, settings: Settings) -> str | None:
-    return settings.cluster.remote or default_remote(workspace.root)
+    """The address goes into the pointer and into KFP's jobs, so it may hold no password."""
+    remote = settings.cluster.remote or default_remote(workspace.root)
+    if remote and ":" in urlsplit(remote).netloc.rpartition("@")[0]:
+        raise JudouError(
+            f"DVC's remote {remote} holds a password, which runs would store. Take it out of the address; "
+            "S3's keys go in AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY."
+        )
+    return remote
 
 
 def host_of(cluster: Cluster) -> str | None:

@@ -6,14 +6,15 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
+from judou.errors import without_passwords
 from judou.markdown import markdown_table
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def printable(text: str) -> str:
-    """Users' text must not steer the terminal."""
-    return _CONTROL.sub("\ufffd", text)
+    """Users' text must not steer the terminal, and a password must not show."""
+    return _CONTROL.sub("\ufffd", without_passwords(text))
 
 
 def say(message: str) -> None:

@@ -8,6 +8,7 @@ import typer
 from judou.cli import clean, data, evaluate, experiment, init, models, pipeline, punctuate, run, segment, settings, ui
 from judou.cli.console import say
 from judou.errors import JudouError
+from judou.logs import mask_passwords_in_logs
 
 app = typer.Typer(
     help="Train, check, register and run a Chinese word segmenter and a Vietnamese punctuator.",
@@ -27,6 +28,7 @@ app.add_typer(pipeline.app, name="pipeline")
 
 def main() -> None:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that clean-up runs
+    mask_passwords_in_logs()
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
         app(prog_name="judou")

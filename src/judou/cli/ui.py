@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from judou.cli.console import say
+from judou.cli.console import printable, say
 from judou.workspace import nearest_tracking_uri
 
 
@@ -15,11 +15,12 @@ def ui(port: Annotated[int, Option(min=1, max=65535)] = 5000) -> None:
     uri = nearest_tracking_uri()
     if uri.startswith(("http://", "https://")):
         say("The tracking server serves the pages itself:")
-        print(uri)
+        print(printable(uri))
         return
     connect(uri)
     say(f"MLflow is starting at http://127.0.0.1:{port}. Ctrl-C stops it.")
-    server = ["server", "--backend-store-uri", uri, "--host", "127.0.0.1", "--port", str(port), "--workers", "1"]
+    server = ["server", "--host", "127.0.0.1", "--port", str(port), "--workers", "1"]
     # The job runner would start several more processes, for features that judou does not use.
     environment = {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"} | dict(os.environ)
+    environment["MLFLOW_BACKEND_STORE_URI"] = uri  # every user of the machine can read a command's arguments
     os.execve(sys.executable, [sys.executable, "-P", "-m", "mlflow", *server, "--no-serve-artifacts"], environment)

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from typing import Literal
 
-from judou.errors import JudouError
+from judou.errors import JudouError, without_passwords
 from judou.registry.versions import CHAMPION, Registry, Version
 from judou.runtime.bundle import load_bundle
 
@@ -74,7 +74,8 @@ def _move(
     registry: Registry, action: Action, version: Version, previous: Version | None, why: str, who: str = ""
 ) -> None:
     who = who or os.environ.get("GITHUB_ACTOR") or getpass.getuser()
-    move = Move(action, version.number, previous.number if previous else None, who, _now(), why[:_LONGEST_WHY])
+    why = without_passwords(why)[:_LONGEST_WHY]
+    move = Move(action, version.number, previous.number if previous else None, who, _now(), why)
     # Numbered, since machines' clocks differ; the version keeps two moves at once from sharing a tag.
     key = f"{_MOVE}{len(moves(registry, version.name)) + 1:06}.{version.number}"
     registry.set_alias(version, CHAMPION)

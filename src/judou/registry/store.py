@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 from mlflow import MlflowClient
 from mlflow.exceptions import MlflowException
+from sqlalchemy.exc import NoSuchModuleError, SQLAlchemyError
 
 from judou.errors import JudouError, without_passwords
 from judou.workspace import sqlite_uri
@@ -42,18 +43,27 @@ def connect(uri: str) -> tuple[MlflowClient, str]:
             return client, client.create_experiment(EXPERIMENT, artifacts)
         if experiment.lifecycle_stage == "deleted":
             raise JudouError(f"MLflow's experiment {EXPERIMENT!r} is deleted. Use `mlflow experiments restore`.")
-    except MlflowException as error:
+    except (ImportError, NoSuchModuleError) as error:
+        raise JudouError(
+            f"There is no database driver for {uri}: {error}. For PostgreSQL, install judou with its extra `server`, "
+            "and start MLFLOW_TRACKING_URI with postgresql+psycopg2://."
+        ) from error
+    except (MlflowException, SQLAlchemyError) as error:
         raise JudouError(store_fault(error)) from error
+    except JudouError:
+        raise
+    except ValueError as error:
+        raise JudouError(f"The tracking URI {uri} cannot be read: {error}. Check MLFLOW_TRACKING_URI.") from error
     if database and artifacts and database.parent.name == ".judou" and experiment.artifact_location != artifacts:
         _follow_move(database, experiment.artifact_location, artifacts)
     return client, experiment.experiment_id
 
 
 def store_fault(error: BaseException) -> str:
-    """A message for an error of MLflow's, and nothing for another."""
-    if not isinstance(error, MlflowException):
+    """A message for an error of MLflow or its database, and nothing for another."""
+    if not isinstance(error, MlflowException | SQLAlchemyError):
         return ""
-    cause = without_passwords(error.message.partition("\n")[0])
+    cause = without_passwords(str(error).partition("\n")[0])
     return f"The MLflow store failed: {cause} Check MLFLOW_TRACKING_URI, and that the tracking server is up."
 
 

@@ -12,7 +12,7 @@ from typing import Any
 from mlflow import MlflowClient
 from mlflow.entities import Metric, Param, RunTag
 
-from judou.errors import JudouError
+from judou.errors import JudouError, without_passwords
 from judou.registry.store import connect
 
 # Names one run of the DAG: a local launch, or a cluster's run. The runs that a killed stage left open are found by it.
@@ -35,14 +35,15 @@ class Run:
     id: str
 
     def log_params(self, params: Mapping[str, Any]) -> None:
-        self.client.log_batch(self.id, params=[Param(k, str(v)[:_LONGEST_PARAM]) for k, v in params.items()])
+        masked = [Param(key, without_passwords(str(value))[:_LONGEST_PARAM]) for key, value in params.items()]
+        self.client.log_batch(self.id, params=masked)
 
     def log_metrics(self, metrics: Mapping[str, float], step: int = 0) -> None:
         now = int(time.time() * 1000)
         self.client.log_batch(self.id, [Metric(metric_name(k), v, now, step) for k, v in metrics.items()])
 
     def set_tags(self, tags: Mapping[str, str]) -> None:
-        self.client.log_batch(self.id, tags=[RunTag(key, value) for key, value in tags.items()])
+        self.client.log_batch(self.id, tags=[RunTag(key, without_passwords(value)) for key, value in tags.items()])
 
     def tags(self) -> dict[str, str]:
         return dict(self.client.get_run(self.id).data.tags)

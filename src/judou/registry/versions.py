@@ -12,7 +12,7 @@ from urllib.request import url2pathname
 
 from mlflow.artifacts import download_artifacts
 
-from judou.errors import JudouError
+from judou.errors import JudouError, without_passwords
 from judou.registry.tracking import Run, Tracking
 
 CHAMPION, CHALLENGER = "champion", "challenger"
@@ -89,7 +89,7 @@ class Registry:
         return self.find(f"models:/{name}/{added.version}")
 
     def set_tag(self, version: Version, key: str, value: str) -> None:
-        self._client.set_model_version_tag(version.name, str(version.number), key, value)
+        self._client.set_model_version_tag(version.name, str(version.number), key, without_passwords(value))
 
     def delete_tag(self, version: Version, key: str) -> None:
         self._client.delete_model_version_tag(version.name, str(version.number), key)

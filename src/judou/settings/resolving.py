@@ -10,7 +10,7 @@ from typing import Any
 import yaml
 from pydantic import BaseModel, ValidationError
 
-from judou.errors import JudouError, without_passwords
+from judou.errors import JudouError
 from judou.settings.schema import Settings
 
 
@@ -33,8 +33,7 @@ def resolve_settings(
     except ValidationError as error:
         first = error.errors()[0]
         key = ".".join(map(str, first["loc"]))
-        value = without_passwords(repr(first["input"]))
-        raise JudouError(f"The setting {key} cannot be {value}: {first['msg']}.") from error
+        raise JudouError(f"The setting {key} cannot be {first['input']!r}: {first['msg']}.") from error
 
 
 def assignments_for(settings: Mapping[str, Any]) -> list[str]:

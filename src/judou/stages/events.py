@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from judou.errors import JudouError
+from judou.errors import JudouError, without_passwords
+from judou.logs import mask_passwords_in_logs
 from judou.registry.store import store_fault
 from judou.registry.tracking import PIPELINE, Tracking
 from judou.stages.documents import DamagedOutput
@@ -25,6 +26,7 @@ def parse_event(line: str) -> dict[str, Any] | None:
 @contextmanager
 def announcing_failure(stage: str) -> Iterator[None]:
     """KFP names a failed task but not the cause."""
+    mask_passwords_in_logs()
     try:
         yield
     except Exception as error:
@@ -37,4 +39,5 @@ def announcing_failure(stage: str) -> Iterator[None]:
 
 
 def _cause(error: Exception) -> str:
-    return store_fault(error) or (str(error) if isinstance(error, JudouError | OSError) else repr(error))
+    cause = store_fault(error) or (str(error) if isinstance(error, JudouError | OSError) else repr(error))
+    return without_passwords(cause)

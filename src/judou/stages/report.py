@@ -31,6 +31,8 @@ def report(run: str, registered: Iterable[str | Path], output: str | Path) -> No
         folder.mkdir(parents=True, exist_ok=True)
         (folder / REPORT).write_text("\n\n".join(sections) + "\n", "utf-8")
         (folder / PAGE).write_text(run_page(pipeline, branches, everything.records), "utf-8")
+        for record in everything.records:
+            record.settings = record.choices  # the store's address may hold a password
         everything.write(folder)
 
         parent = Tracking().run(pipeline.run_id)
