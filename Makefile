@@ -4,21 +4,31 @@ INSTALLED := .venv/installed
 # Outside the checkout: PostgreSQL will not run as root, and another user may be unable to read this folder.
 TOOLS ?= /tmp/judou-tools-$(shell id -u)-$(firstword $(shell cksum infra/tools.txt))
 
-.PHONY: run test lint test-dag test-parts test-faults test-infra test-image constraints
+# These need no training and no server.
+QUICK := $(addprefix tests/,text runtime data evaluation review settings)
+
+.PHONY: run check test lint test-quick test-dag test-parts test-faults test-infra test-image constraints
 
 # Train, score and register both models on the data of this checkout, which is itself a workspace.
 run: $(INSTALLED)
 	$(BIN)/judou run
 
+# For use while you work.
+check: $(INSTALLED)
+	$(MAKE) --jobs=2 --keep-going --output-sync=target --no-print-directory test-quick lint
+
 # The real DAG mostly waits for one process at a time, so the rest runs beside it.
 test: $(INSTALLED)
-	$(MAKE) --jobs=2 --keep-going --output-sync=target --no-print-directory test-dag test-parts lint
+	$(MAKE) --jobs=2 --keep-going --output-sync=target --no-print-directory test-parts test-dag test-quick lint
+
+test-quick: $(INSTALLED)
+	$(BIN)/pytest -q $(QUICK)
 
 test-dag: $(INSTALLED)
-	$(BIN)/pytest -q tests/pipeline
+	$(BIN)/pytest -q tests/dag tests/install
 
 test-parts: $(INSTALLED)
-	$(BIN)/pytest -q $(addprefix --ignore=tests/,pipeline faults infra image)
+	$(BIN)/pytest -q $(addprefix --ignore=,$(QUICK)) $(addprefix --ignore=tests/,dag install faults infra image)
 
 test-faults: $(INSTALLED)
 	$(BIN)/pytest -q tests/faults

@@ -12,7 +12,7 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from judou.corpus.formats.reading import read_file
+from judou.data.formats.reading import read_file
 from judou.markdown import markdown_table
 
 

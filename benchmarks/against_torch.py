@@ -8,10 +8,11 @@ from measuring import Contender, measure, megabytes_in, own_set
 from judou.evaluation.counts import mean_f1
 from judou.loading import bundle_folder
 from judou.markdown import markdown_table
+from judou.models import MODELS
+from judou.models.tagger.network import Tagger
+from judou.pipeline.records import RECORD, StageHistory
 from judou.runtime.bundle import load_bundle, read_manifest
-from judou.settings.schema import MODEL_NAMES, TASKS
-from judou.stages.documents import RECORD, History
-from judou.training.tagger import Tagger
+from judou.tasks import TASKS
 from judou.workspace import Workspace
 
 TIMED = 1500  # characters or syllables
@@ -21,7 +22,7 @@ def trained_weights(bundle: Path) -> Path:
     """The output of the stage before the export."""
     run_id = read_manifest(bundle)["lineage"]["stages"][-2]["run_id"]
     outputs = (record.parent for record in (Workspace.nearest().state / "stages").glob(f"*/*/*/{RECORD}"))
-    return next(folder for folder in outputs if History.read(folder).records[-1].run_id == run_id)
+    return next(folder for folder in outputs if StageHistory.read(folder).records[-1].run_id == run_id)
 
 
 def main() -> None:
@@ -33,16 +34,16 @@ def main() -> None:
         test = own_set(task, "test")
         lines = [sentence.words for sentence in test.head(TIMED).sentences]
         timed = list(map("".join, lines)) if task == "segment" else [" ".join(map(" ".join, lines))]
-        with bundle_folder(f"models:/{MODEL_NAMES[task]}@champion") as bundle:
+        with bundle_folder(f"models:/{MODELS[task].name}@champion") as bundle:
             weights = trained_weights(bundle)
             for who, model, size in [
                 (Contender("torch", "torch", weights), Tagger.load(weights).as_model(), megabytes_in(weights)),
                 (Contender("bundle", "judou", bundle), load_bundle(bundle), megabytes_in(bundle)),
             ]:
-                one, two = (measure(who, n, timed, [], "zh" if task == "segment" else "vi") for n in (1, 2))
+                one, two = (measure(who, n, timed, [], TASKS[task].language) for n in (1, 2))
                 rates = (f"{each['per_second']:,.0f}" for each in (one, two))
                 rows.append(
-                    [f"{MODEL_NAMES[task]}, {who.name}", f"{mean_f1(model, [test]):.2f}", *rates, f"{size:.0f}"]
+                    [f"{MODELS[task].name}, {who.name}", f"{mean_f1(model, [test]):.2f}", *rates, f"{size:.0f}"]
                 )
     print(markdown_table(["model", "test F1", "characters a second, 1 thread", "2 threads", "MB on disk"], rows))
 

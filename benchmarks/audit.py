@@ -6,12 +6,12 @@ from collections.abc import Callable
 from itertools import accumulate, pairwise
 from random import Random
 
-from judou.audit.ranking import find_suspects
-from judou.corpus.corpora import find_corpora
-from judou.corpus.noise import with_noise
-from judou.corpus.sentences import TextSet
+from judou.data.corpora import find_corpora
+from judou.data.noise import with_noise
+from judou.data.sentences import TextSet
 from judou.markdown import markdown_table
-from judou.settings.schema import Task
+from judou.review.audit import find_suspects
+from judou.tasks.sentence import TaskName
 from judou.workspace import Workspace
 
 RATE, TOP = 0.1, 200
@@ -37,7 +37,7 @@ def with_one_mark_lost(text: TextSet, seed: int) -> TextSet:
     return text.having(sentences)
 
 
-NOISES: dict[Task, dict[str, Callable[[TextSet, int], TextSet]]] = {
+NOISES: dict[TaskName, dict[str, Callable[[TextSet, int], TextSet]]] = {
     "segment": {
         "random tags": lambda text, seed: with_noise(text, RATE, seed)[0],
         "one boundary changed": with_one_boundary_changed,

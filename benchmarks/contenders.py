@@ -36,7 +36,7 @@ def load(kind: str, path: str, threads: int, dictionary: str) -> tuple[One, Many
     if kind == "torch":
         import torch
 
-        from judou.training.tagger import Tagger
+        from judou.models.tagger.network import Tagger
 
         torch.set_num_threads(threads)
         return _calls(Tagger.load(Path(path)).as_model())

@@ -6,17 +6,15 @@ Each student is a run of the DAG that reuses the teacher and its labels, and reg
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from matplotlib import pyplot
 from measuring import Contender, catalogue_test, measure, mirror_argument, own_set, unspaced, word_f1
 from speed import train_perceptron
 
-from judou.cli.selecting import current_pointer
 from judou.markdown import markdown_table
-from judou.stages.documents import History
+from judou.pipeline.records import StageHistory
+from judou.pipeline.selecting import current_run_spec
 from judou.workspace import Workspace
-from judou_pipelines.local import run_locally
+from judou_pipelines.local.launcher import run_locally
 
-PICTURE = Path(__file__).parents[1] / "docs" / "curve.svg"
 SIZES = {
     "least": {"embedding": 8, "width": 16, "layers": 1},
     "small": {"embedding": 16, "width": 32, "layers": 2},
@@ -28,23 +26,9 @@ def train_student(size: dict[str, int]) -> Path:
     workspace = Workspace.nearest()
     settings = workspace.settings(assignments=[f"student.{key}={value}" for key, value in size.items()])
     with workspace.locked("run"):
-        pointer = current_pointer(workspace, settings, only="segment")
+        pointer = current_run_spec(workspace, settings, only="segment")
         folder = run_locally(workspace, pointer, lambda _: None, registers=False)
-    return Path(next(r for r in History.read(folder).records if r.name == "fast/register").summary["model"])
-
-
-def draw(points: dict[str, tuple[float, float]], corpus: str) -> None:
-    pyplot.rcParams["svg.fonttype"] = "none"
-    figure, axes = pyplot.subplots(figsize=(7, 4), layout="constrained")
-    axes.plot(*zip(*(points[name] for name in SIZES), strict=True), "o-", label="segmenter-fast")
-    axes.plot(*zip(*(point for name, point in points.items() if name not in SIZES), strict=True), "s", label="peers")
-    for name, point in points.items():
-        axes.annotate(name, point, xytext=(5, 5), textcoords="offset points")
-    axes.set(xlabel="millions of characters per CPU second", ylabel=f"word F1 on {corpus} test")
-    axes.margins(0.15)
-    axes.set_xlim(left=0)
-    axes.legend(loc="center right")
-    figure.savefig(PICTURE, metadata={"Date": None})
+    return Path(next(r for r in StageHistory.read(folder).records if r.name == "fast/register").summary.reference)
 
 
 def main(mirror: str, folder: Path) -> None:
@@ -61,7 +45,6 @@ def main(mirror: str, folder: Path) -> None:
         points[who.name] = figures["per_cpu"] / 1e6, word_f1(gold, figures["answers"])
     rows = [[name, f"{f1:.2f}", f"{speed:.2f}"] for name, (speed, f1) in points.items()]
     print(markdown_table(["model", "test F1", "millions of characters per CPU s"], rows))
-    draw(points, test.corpus)
 
 
 if __name__ == "__main__":

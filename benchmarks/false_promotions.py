@@ -9,7 +9,7 @@ import numpy as np
 
 from judou.evaluation.counts import Counts
 from judou.markdown import markdown_table
-from judou.registry.comparison import Rival, against_champion
+from judou.registry.comparison import ChampionScores, against_champion
 
 SIZES = (1, 2, 5, 10, 29, 30, 50, 100, 300, 1000)
 # For the challenger and the champion: the chance of each slip of its own, and the words that a slip costs.
@@ -39,7 +39,7 @@ def share_promoted(sizes: list[int], models: tuple[Slips, Slips], trials: int) -
     for _ in range(trials):
         sets = {str(index): simulated(size, models, random) for index, size in enumerate(sizes)}
         ours, theirs = ({name: pair[side] for name, pair in sets.items()} for side in (0, 1))
-        passed += against_champion(ours, Rival(1, theirs), 0.95).passed
+        passed += against_champion(ours, ChampionScores(1, theirs), 0.95).passed
     return passed / trials
 
 

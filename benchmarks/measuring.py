@@ -9,13 +9,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from judou.corpus.catalogue import ORIGIN, download, find_entry
-from judou.corpus.corpora import find_corpora
-from judou.corpus.formats.reading import read_file
-from judou.corpus.sentences import Split, TextSet
-from judou.evaluation.scores import word_scores
-from judou.settings.schema import Task
+from judou.data.catalogue import ORIGIN, find_entry
+from judou.data.corpora import find_corpora
+from judou.data.formats.reading import read_file
+from judou.data.sentences import Split, TextSet
+from judou.tasks.segment.metrics import word_scores
+from judou.tasks.sentence import TaskName
 from judou.workspace import Workspace
+from judou.workspace.downloading import download
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ def catalogue_test(name: str, mirror: str) -> list[list[str]]:
         return [sentence.words for sentence in read_file(path, "segment")[1]]
 
 
-def own_set(task: Task, split: Split) -> TextSet:
+def own_set(task: TaskName, split: Split) -> TextSet:
     """A split of the workspace's corpus that the default criterion is learnt from."""
     workspace = Workspace.nearest()
     criterion = workspace.settings().default_criterion if task == "segment" else ""

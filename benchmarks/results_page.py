@@ -8,16 +8,15 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import fmean, stdev
 
-import yaml
-
 from judou.evaluation.bootstrap import Gain, widened
 from judou.experiments.comparing import CONFIDENCE
 from judou.experiments.sheet import Row, read_rows
 from judou.markdown import markdown_table
+from judou.yaml_files import parse_yaml
 
 HERE = Path(__file__).parent
 PAGE = HERE.parent / "docs/results.md"
-PUBLISHED = yaml.safe_load((HERE / "published.yaml").read_bytes())
+PUBLISHED = parse_yaml((HERE / "published.yaml").read_bytes())
 
 _BLOCK = re.compile(r"(<!-- measured (.+?) -->\n).*?(<!-- end -->)", re.DOTALL)
 _GAIN_COLUMNS = ("gain", "gain_low", "gain_high")

@@ -11,7 +11,7 @@ from measuring import own_set
 
 import judou
 from judou.markdown import markdown_table
-from judou.settings.schema import MODEL_NAMES, TASK_OF
+from judou.models import MODELS
 
 SMALL = {"segment": 2000, "fast": 300_000, "punctuate": 1000}  # characters or syllables
 CALLS, LONGEST_CALL, LINE = 5000, 60, 30
@@ -27,8 +27,9 @@ def growth(call: Callable[[Any], Any], tenths: list[Any], whole: Any) -> str:
 
 def main() -> None:
     rows = []
-    for branch, name in MODEL_NAMES.items():
-        model, task = judou.load(f"models:/{name}@champion"), TASK_OF[branch]
+    for branch, kind in MODELS.items():
+        name, task = kind.name, kind.task.name
+        model = judou.load(f"models:/{name}@champion")
         one, many = (model.cut, model.cut_many) if task == "segment" else (model.restore, model.restore_many)
         words = [word for sentence in own_set(task, "train").sentences for word in sentence.words]
         units, join = ([*filter(str.isalnum, "".join(words))], "".join) if task == "segment" else (words, " ".join)

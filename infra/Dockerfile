@@ -21,7 +21,7 @@ COPY . /tmp/judou/
 RUN python3 -m venv /opt/judou \
     && cd /tmp/judou \
     && /opt/judou/bin/pip install --no-cache-dir --constraint constraints.txt --no-deps --index-url "$TORCH_INDEX" torch \
-    && /opt/judou/bin/pip install --no-cache-dir --constraint constraints.txt --use-pep517 . \
+    && /opt/judou/bin/pip install --no-cache-dir --constraint constraints.txt --use-pep517 '.[train]' \
     && cd / && rm -r /tmp/judou \
     && useradd --uid 10001 --create-home judou \
     && install --directory --owner judou /minio /s3 /gcs

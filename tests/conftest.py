@@ -31,7 +31,7 @@ def encoders(tmp_path_factory):
 def trained(tmp_path_factory, encoders):
     """A workspace with all champions, and each stage's output folder by its name."""
     import tiny
-    from judou.corpus.setting_up import init_workspace
+    from judou.workspace.setting_up import init_workspace
     from stage_chain import run_stages
 
     workspace = init_workspace(tmp_path_factory.mktemp("trained"))
@@ -91,7 +91,7 @@ def trained_copy(trained, tmp_path, monkeypatch):
 @pytest.fixture
 def workspace(tmp_path, monkeypatch):
     """A new workspace, as the working directory."""
-    from judou.corpus.setting_up import init_workspace
+    from judou.workspace.setting_up import init_workspace
 
     made = init_workspace(tmp_path / "work space")
     monkeypatch.chdir(made.root)

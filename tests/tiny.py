@@ -1,18 +1,15 @@
 """Tiny random encoders of the real architectures, and the little that tests need around them."""
 
-from copy import copy
 from functools import cache
 
-import numpy as np
 import torch
 import transformers
-import yaml
 
-from judou.corpus.corpora import find_corpora
-from judou.corpus.setting_up import STARTER
+from judou.data.corpora import find_corpora
 from judou.settings.resolving import resolve_settings
-from judou.text.marks import LABELS
-from judou.training.loop import Harness
+from judou.training.loop import TrainContext
+from judou.workspace.setting_up import STARTER
+from judou.yaml_files import parse_yaml
 
 SIZE = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
 
@@ -74,16 +71,8 @@ def settings(encoder, *more):
 
 def store_settings(workspace, encoder, *more):
     for key, value in (each.split("=") for each in [*assignments(encoder), *more]):
-        workspace.store_setting(key, yaml.safe_load(value))
+        workspace.store_setting(key, parse_yaml(value))
 
 
-def harness(folder, observe=lambda *_: None, seed=1):
-    return Harness(seed, "fp32", str(folder / "checkpoints"), observe)
-
-
-def rigged_punctuator(punctuator, label):
-    """Wants this label after every word."""
-    other = copy(punctuator)
-    scores = np.float32([50 * (each == label) + 20 * (each == "PERIOD") for each in LABELS])
-    other._network = lambda _, positions: np.tile(scores, (len(positions), 1))
-    return other
+def train_context(folder, observe=lambda *_: None, seed=1):
+    return TrainContext(seed, "fp32", str(folder / "checkpoints"), observe)

@@ -37,6 +37,7 @@ jobs:
           : "${JUDOU_PACKAGE:?Set this variable of the repository to what pip installs judou from.}"
           pip install --no-deps --index-url https://download.pytorch.org/whl/cpu 'torch==2.13.*'
           pip install "$JUDOU_PACKAGE"
+          pip install 'judou[train]'  # only the extra's packages, since judou itself is installed by now
       - name: Retrain
         env:
           AWS_ACCESS_KEY_ID: ${{ secrets.AWS_ACCESS_KEY_ID }}

@@ -13,7 +13,7 @@ settings:
      dev_size: 5000, int8_tolerance: null}
   predictor: {seed: 1, budget: 10000, dev_size: 1500}
   spans: {sentences: 1000, max_length: 16}
-  mrt: {keep: nll, search: sample, nll_weight: 0, learning_rate: 1.0e-5, evaluations: 1}
+  mrt: {keep: nll, nll_weight: 0, learning_rate: 1.0e-5, evaluations: 1}
   adaptation.always: true
 variants:
   before:

@@ -11,7 +11,7 @@ settings:
   predictor: {seed: 1, frozen_layers: 9, epochs: 1, budget: 30000}
   spans: {sentences: 1000, max_length: 16}
   mrt:
-    {keep: mrt, risk: predictor, search: sample, candidates: 10, alpha: 0.5, lambda: 0.1, nll_weight: 0, epochs: 2,
+    {keep: mrt, risk: predictor, candidates: 10, alpha: 0.5, lambda: 0.1, nll_weight: 0, epochs: 2,
      learning_rate: 1.0e-5, batch_tokens: 300, evaluations: 1}
 grid:
   noise.rate: [0, 0.1]

@@ -1,1 +1,1 @@
-"""The KFP components: a typed signature and one call into `judou.stages`, each."""
+"""The KFP components. Each is a typed signature and one call into `judou.pipeline`."""

@@ -1,16 +1,72 @@
-"""Makes a component of a function."""
+"""Makes KFP components from the table of stages.
 
-from collections.abc import Callable
-from typing import Any
+KFP ships a component as the source of one function, and reads its inputs from that function's signature. So the
+source is written out here, from a template.
+"""
+
+import linecache
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 from kfp import dsl
 
+from judou.pipeline.stage import Stage
 
-def component(function: Callable[..., Any], image: str, branch: str = "") -> Any:
-    """The image has judou and KFP, so a pod installs nothing.
+_RESOLVE = """\
+def resolve(pointer: str, stages: list[str], registers: bool) -> NamedTuple("Plans", [("run", str), {plans}]):
+    from judou.pipeline.stages.resolve import resolve
 
-    The branch goes into the name. KFP would number the twins in order of use, and the name is part of the cache key.
-    """
-    built = dsl.component(function, base_image=image, install_kfp_package=False, artifact_previews=False)
-    built.name = built.component_spec.name = "-".join(filter(None, [function.__name__.replace("_", "-"), branch]))
+    return resolve(pointer, stages, registers)
+"""
+_STAGE = """\
+def {function}(plan: str, {parameters}out: Output[{output}]) -> None:
+    from judou.pipeline.execution import run_stage
+
+    run_stage(plan, {{{folders}}}, out.path)
+"""
+_REPORT = """\
+def report(run: str, {parameters}out: Output[Artifact]) -> None:
+    from judou.pipeline.stages.report import report
+
+    report(run, [{folders}], out.path)
+"""
+
+
+def identifier(stage: Stage) -> str:
+    """The stage's name as a parameter's."""
+    return stage.name.replace("/", "_")
+
+
+def resolve_component(stages: Sequence[Stage], image: str) -> Any:
+    """It has an output for each stage's plan, so that a stage's cache key holds only its own."""
+    return _component("resolve", _RESOLVE.format(plans=", ".join(f'("{identifier(s)}", str)' for s in stages)), image)
+
+
+def stage_component(stage: Stage, image: str) -> Any:
+    """Its name holds the branch. KFP would number twins in order of use, and the name is part of the cache key."""
+    folders = ", ".join(f'"{name}": {name}.path' for name in stage.inputs)
+    source = _STAGE.format(
+        function=stage.function, parameters=_inputs(stage.inputs), output=stage.output, folders=folders
+    )
+    built = _component(stage.function, source, image)
+    built.name = built.component_spec.name = f"{stage.function.replace('_', '-')}-{stage.model.branch}"
     return built
+
+
+def report_component(finals: Sequence[Stage], image: str) -> Any:
+    """It reads the output of each of the DAG's last stages."""
+    names = list(map(identifier, finals))
+    source = _REPORT.format(parameters=_inputs(names), folders=", ".join(f"{name}.path" for name in names))
+    return _component("report", source, image)
+
+
+def _inputs(names: Iterable[str]) -> str:
+    return "".join(f"{name}: Input[Artifact], " for name in names)
+
+
+def _component(function: str, source: str, image: str) -> Any:
+    """The image has judou and KFP, so a pod installs nothing."""
+    file, names = f"<judou component {function}>", vars(dsl) | {"NamedTuple": NamedTuple, "__name__": __name__}
+    linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)  # where `inspect` finds it
+    exec(compile(source, file, "exec"), names)
+    return dsl.component(names[function], base_image=image, install_kfp_package=False, artifact_previews=False)

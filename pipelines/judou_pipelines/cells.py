@@ -2,28 +2,28 @@
 
 from collections.abc import Callable
 
-from judou.corpus.versions import copy_version
+from judou.data.dvc_store import copy_version
 from judou.errors import JudouError
 from judou.experiments.jobs import Job
+from judou.pipeline.records import RECORD, StageHistory
 from judou.registry.tracking import Tracking
-from judou.stages.documents import RECORD, History
 from judou.workspace import Workspace
-from judou_pipelines.local import run_locally
-from judou_pipelines.progress import Progress
-from judou_pipelines.stage_cache import cached_outputs
+from judou_pipelines.local.launcher import run_locally
+from judou_pipelines.local.progress import Progress
+from judou_pipelines.local.stage_cache import cached_outputs
 
 Say = Callable[[str], None]
 
 
-def run_here(workspace: Workspace, job: Job, say: Say) -> History:
+def run_here(workspace: Workspace, job: Job, say: Say) -> StageHistory:
     progress = Progress(say, {}, set(cached_outputs(workspace.state).values()))
-    return History.read(run_locally(workspace, job.pointer, progress, registers=False))
+    return StageHistory.read(run_locally(workspace, job.pointer, progress, registers=False))
 
 
-def run_on_cluster(workspace: Workspace, job: Job, say: Say) -> History:
+def run_on_cluster(workspace: Workspace, job: Job, say: Say) -> StageHistory:
     """The cell has a pointer of its own, so schedules go on with what was published."""
-    from judou_pipelines.backend import SUCCEEDED, Backend
-    from judou_pipelines.publishing import published, remote_of
+    from judou_pipelines.cluster.backend import SUCCEEDED, Backend
+    from judou_pipelines.cluster.publishing import published, remote_of
 
     settings, tracking = job.pointer.settings, Tracking()
     address = None
@@ -37,4 +37,4 @@ def run_on_cluster(workspace: Workspace, job: Job, say: Say) -> History:
         raise JudouError(f"The run {run_id} ended as {state}. Its page in Kubeflow Pipelines has the stages' logs.")
     if (records := tracking.text_of_launch(run_id, f"report/{RECORD}")) is None:
         raise JudouError(f"MLFLOW_TRACKING_URI has no record of the run {run_id}. Point it at the cluster's server.")
-    return History.model_validate_json(records)
+    return StageHistory.model_validate_json(records)

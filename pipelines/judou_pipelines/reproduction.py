@@ -7,39 +7,40 @@ from pathlib import Path
 
 from judou.errors import JudouError
 from judou.lineage import LOCAL_ENCODER, encoders_of, public_encoder
+from judou.models import MODEL_NAMES, model_named
+from judou.models.base import ModelKind
+from judou.pipeline.code_digest import code_digest
+from judou.pipeline.graph import STAGES
+from judou.pipeline.records import StageHistory
+from judou.pipeline.summaries import RegistrationSummary
 from judou.registry.versions import Registry, Version
 from judou.runtime.bundle import WEIGHTS, read_manifest
 from judou.settings.resolving import resolve_settings
-from judou.settings.schema import MODEL_NAMES, TASK_OF, Branch, Settings, Task
-from judou.stages.code_digest import code_digest
-from judou.stages.documents import History
+from judou.settings.schema import Settings
 
 
 @dataclass(frozen=True)
-class Origin:
+class VersionOrigin:
     version: Version
-    branch: Branch
+    model: ModelKind
     data_hash: str
     settings: Settings
     differences: list[str]  # between the code that made it and this
 
-    @property
-    def task(self) -> Task:
-        return TASK_OF[self.branch]
-
     def compared_with(self, report: Path) -> str:
-        registered = next(r for r in History.read(report).records if r.name == f"{self.branch}/register")
-        weights = read_manifest(Path(registered.summary["model"]))["files"][WEIGHTS]
+        """Say whether the run of this report gave the version's weights."""
+        history = StageHistory(records=[r for r in StageHistory.read(report).records if r.model == self.model])
+        weights = read_manifest(Path(history.summary(RegistrationSummary).reference))["files"][WEIGHTS]
         name = f"{self.version.name} version {self.version.number}"
         if weights == self.version.tags["weights_sha256"]:
             return f"The run gave the same weights as {name}."
         return f"The weights are not those of {name}. {' '.join(self.differences) or 'Another CPU or GPU made it.'}"
 
 
-def origin_of(registry: Registry, reference: str) -> Origin:
+def origin_of(registry: Registry, reference: str) -> VersionOrigin:
+    """Look up NAME/VERSION, with the settings and the hub encoders' commits that made it."""
     name, _, number = reference.removeprefix("models:/").partition("/")
-    branch = next((branch for branch, known in MODEL_NAMES.items() if known == name), None)
-    if branch is None or not number.isdecimal():
+    if name not in MODEL_NAMES or not number.isdecimal():
         raise JudouError(f"--from-version takes NAME/VERSION, as in segmenter/3; got {reference!r}.")
     version = registry.find(f"models:/{name}/{number}")
     if "data_hash" not in version.tags:
@@ -52,9 +53,10 @@ def origin_of(registry: Registry, reference: str) -> Origin:
             settings[block]["encoder"] = pinned
 
     differences = []
-    if changed := [s["stage"] for s in stages if s["code"] != code_digest(f"judou.stages.{s['stage']}")]:
+    today = {stage.function: code_digest(stage.module) for stage in STAGES}
+    if changed := [stage["stage"] for stage in stages if stage["code"] != today.get(stage["stage"])]:
         differences.append(f"The code differs from judou {version.tags['judou_version']}'s in: {', '.join(changed)}.")
     libraries = {name: then for stage in stages for name, then in stage["libraries"].items()}
     if moved := [f"{name} was {then}" for name, then in sorted(libraries.items()) if version_of(name) != then]:
         differences.append(f"The libraries differ: {', '.join(moved)}.")
-    return Origin(version, branch, version.tags["data_hash"], resolve_settings(settings), differences)
+    return VersionOrigin(version, model_named(name), version.tags["data_hash"], resolve_settings(settings), differences)

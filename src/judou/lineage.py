@@ -1,4 +1,4 @@
-"""What a bundle says of how it was made. Bundles are handed to others, so it names no file and no folder."""
+"""What a bundle may tell of how it was made. Bundles are handed to others, so it names no file and no folder."""
 
 import hashlib
 import json
@@ -6,6 +6,7 @@ from pathlib import PurePath
 from typing import Any
 
 LOCAL_ENCODER = "a local folder"
+FEWEST_SENTENCES = 5  # must have a word of three or more characters before a bundle may hold a trace of it
 
 _PRIVATE = {"store", "cache_generation"}
 
@@ -18,7 +19,7 @@ def public_encoder(pinned: str) -> str:
 
 def public_stage(stage: dict[str, Any]) -> dict[str, Any]:
     """A stage's plan, with digests in place of the data's file names and of an encoder's folder."""
-    settings = {}
+    settings: dict[str, Any] = {}
     for name, value in stage["settings"].items():
         if name == "files":
             settings["data_sha256"] = hashlib.sha256(json.dumps(sorted(value.values())).encode()).hexdigest()

@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from judou.errors import JudouError
+from judou.extras import REGISTRY_PACKAGES, require_train
 from judou.lineage import encoders_of, public_encoder, public_stage
 from judou.runtime.bundle import MANIFEST, Model, load_bundle, read_manifest, verified_manifest
 
@@ -18,6 +19,7 @@ def bundle_folder(reference: str) -> Iterator[Path]:
     if not reference.startswith("models:"):
         yield Path(reference)
         return
+    require_train(f"The reference {reference}, unlike a bundle folder,", REGISTRY_PACKAGES)
     from judou.registry.tracking import Tracking
     from judou.registry.versions import Registry
     from judou.workspace import nearest_tracking_uri

@@ -6,11 +6,11 @@ import sys
 import pytest
 
 from judou import JudouError
-from judou.corpus.adding import Addition, add_corpus
-from judou.corpus.corpora import find_corpora
-from judou.corpus.manifest import Manifest
-from judou.corpus.setting_up import STARTER
-from judou.corpus.versions import hash_of, recorded_version
+from judou.data.corpora import find_corpora
+from judou.data.dvc_store import hash_of, recorded_version
+from judou.data.manifest import Manifest
+from judou.workspace.adding import Addition, add_corpus
+from judou.workspace.setting_up import STARTER
 
 LINES = (STARTER / "segment" / "starter-news" / "text.txt").read_text("utf-8").splitlines()
 

@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
-from judou.corpus.setting_up import STARTER
-from judou.corpus.versions import hash_of, object_store, recorded_version
+from judou.data.dvc_store import hash_of, object_store, recorded_version
 from judou.experiments.selection import select
+from judou.workspace.setting_up import STARTER
 
 LINES = (STARTER / "segment/starter-news/text.txt").read_text("utf-8").splitlines()
 

@@ -9,7 +9,7 @@ from select import select
 import pytest
 
 from judou.cli import punctuate
-from tiny import rigged_punctuator
+from rigging import rigged_punctuator
 
 CUE = "00:00:01,000 --> 00:00:03,500\nhôm nay trời đẹp\n"
 SEGMENTS = {"text": "trời đẹp", "segments": [{"start": 0.0, "text": "trời đẹp"}]}

@@ -6,13 +6,13 @@ import pytest
 from ruamel.yaml import YAML
 
 import judou
-from judou.corpus.corpora import find_corpora
-from judou.corpus.versions import hash_of, list_files, recorded_version
-from judou.experiments.design import Design
+from judou.data.corpora import find_corpora
+from judou.data.dvc_store import hash_of, list_files, recorded_version
+from judou.experiments.experiment_file import Experiment
 from judou.experiments.outcomes import Outcome
 from judou.experiments.sheet import read_rows
+from judou.pipeline.run_spec import RunSpec
 from judou.settings.resolving import flatten
-from judou.stages.pointer import Pointer
 
 NAMES = ("segmenter", "segmenter-fast", "punctuator")
 
@@ -52,7 +52,7 @@ def test_a_bundle_is_scored_with_its_known_words_and_without(released, released_
 
 def test_every_setting_keeps_its_value(released):
     stored = YAML().load(released.settings_file)
-    del stored["format_version"]
+    del stored["format_version"], stored["mrt.search"]
     assert flatten(released.settings().model_dump()) == stored
 
 
@@ -68,13 +68,13 @@ def test_the_registry_has_the_same_versions_and_history(released, answers, cli):
 
 
 def test_the_pointer_names_the_data_and_the_settings(released):
-    pointer = Pointer.read("remote/judou/pointer.json")
+    pointer = RunSpec.read("remote/judou/pointer.json")
     assert (pointer.data_hash, pointer.settings) == (recorded_version(released.root), released.settings())
     assert "segment/news/tagged.txt" in list_files("remote", pointer.data_hash)
 
 
 def test_the_experiment_and_its_outcome_open(released):
-    assert [cell.variant for cell in Design.read(released.root / "heads.yaml").cells()] == ["bilstm"]
+    assert [cell.variant for cell in Experiment.read(released.root / "heads.yaml").cells()] == ["bilstm"]
     (outcome,) = map(Outcome.read, released.state.glob("experiments/*.json"))
     rows = [row for row in read_rows(released.root / "results.csv") if row["variant"] == "bilstm"]
     assert {f"{row['corpus']}/{row['split']}": row["f1"] for row in rows} == {

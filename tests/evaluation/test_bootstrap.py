@@ -8,11 +8,12 @@ import tiny
 from judou.evaluation.bootstrap import gain_over_seeds, paired_gains
 from judou.evaluation.counts import f1_of, sentence_counts
 from judou.evaluation.scoring import predict, score
-from judou.stages.export import loses_too_much
+from judou.pipeline.stages.export import loses_too_much
+from rigging import rigged_punctuator
 
 
 def test_the_counts_give_seqevals_f1(segmenter, punctuator):
-    eager = tiny.rigged_punctuator(punctuator, "COMMA")
+    eager = rigged_punctuator(punctuator, "COMMA")
     for model, task in [(segmenter, "segment"), (eager, "punctuate")]:
         text = tiny.starter(task, "dev")[0].head(600)
         assert f1_of(sentence_counts(model, text)) == pytest.approx(score(text, predict(model, text))["f1"]) != 0

@@ -4,12 +4,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from judou.corpus.sentences import Sentence, TextSet
+from judou.data.sentences import TextSet
 from judou.evaluation.calibration import answers_on, calibration_error
 from judou.evaluation.results import results_on
-from judou.evaluation.scores import mark_scores, word_scores
-from judou.evaluation.scoring import predict, predict_at_gold_cuts, score
-from judou.runtime.punctuator import Mark
+from judou.evaluation.scoring import predict, score
+from judou.runtime.punctuate.punctuator import Mark
+from judou.tasks.punctuate.metrics import mark_scores
+from judou.tasks.punctuate.protocols import predict_at_gold_cuts
+from judou.tasks.punctuate.sentence import PunctuatedSentence
+from judou.tasks.segment.metrics import word_scores
+from judou.tasks.segment.sentence import SegmentedSentence
 from judou.text.marks import LABELS
 
 TEXT = "abcdefghijkl"
@@ -50,16 +54,18 @@ def test_mark_scores_count_each_position_alone(pairs):
 
 def test_unbroken_text_gives_away_no_sentence_end_and_the_papers_protocol_does():
     class MarksOnlyTheEnd:
+        criterion, criteria = "", ()
+
         def label(self, words):
             return [*[Mark("O", "", 1)] * (len(words) - 1), Mark("PERIOD", ".", 1)]
 
-    text = TextSet("c", "test", sentences=[Sentence(["a"] * 50, [*["O"] * 49, "PERIOD"], "f", 1)] * 10)
+    text = TextSet("c", "test", sentences=[PunctuatedSentence(["a"] * 50, [*["O"] * 49, "PERIOD"], "f", 1)] * 10)
     assert score(text, predict(MarksOnlyTheEnd(), text))["recall"] == pytest.approx(10)
-    assert score(text, predict_at_gold_cuts(MarksOnlyTheEnd(), text))["recall"] == pytest.approx(50)
+    assert score(text, predict_at_gold_cuts(MarksOnlyTheEnd(), text.sentences))["recall"] == pytest.approx(50)
 
 
 def test_a_criterion_that_was_not_learnt_is_scored_with_the_default_and_noted(bundles):
-    text = TextSet("news", "test", "pku", sentences=[Sentence(["好", "。"], [], "f", 1)])
+    text = TextSet("news", "test", "pku", sentences=[SegmentedSentence(["好", "。"], [], "f", 1)])
     [[result]] = results_on(bundles["segment"], [text])
     assert result.scores["f1"] == 100
     assert result.notes == ["The model has not learnt the criterion pku; news is scored with house."]
@@ -73,5 +79,5 @@ def test_calibration_error_weighs_each_bin_by_its_answers():
 
 
 def test_a_word_is_right_only_if_both_its_edges_are(fast):
-    text = TextSet("c", "dev", sentences=[Sentence(["天", "地人", "和"], [], "f", 1)])
+    text = TextSet("c", "dev", sentences=[SegmentedSentence(["天", "地人", "和"], [], "f", 1)])
     assert [right for _, right in answers_on(fast.with_words(["天地", "人", "和"]), text)] == [False, False, True]

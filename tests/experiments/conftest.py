@@ -4,7 +4,7 @@ import pytest
 
 import tiny
 from judou_pipelines import cells
-from stage_chain import run_pointer
+from stage_chain import run_from_spec
 
 
 @pytest.fixture
@@ -15,7 +15,7 @@ def launched(monkeypatch):
     def run_locally(workspace, pointer, listener, registers):
         pointers.append(pointer)
         with redirect_stdout(None):  # the stages' events
-            return run_pointer(workspace, pointer, workspace.state / f"cell-{len(pointers)}", registers)["report"]
+            return run_from_spec(workspace, pointer, workspace.state / f"cell-{len(pointers)}", registers)["report"]
 
     monkeypatch.setattr(cells, "run_locally", run_locally)
     return pointers

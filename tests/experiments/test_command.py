@@ -8,12 +8,12 @@ import pytest
 
 import judou
 import tiny
-from judou.corpus.corpora import find_corpora
+from judou.data.corpora import find_corpora
 from judou.evaluation.counts import mean_f1
 from judou.experiments.outcomes import Outcome
+from judou.pipeline import plans
 from judou.registry.tracking import Tracking
 from judou.registry.versions import Registry
-from judou.stages import planning
 from judou_pipelines import cells
 
 HEADS = """\
@@ -118,7 +118,7 @@ def test_the_scores_of_other_code_are_not_kept(workspace, cli, launched, small, 
     launch = cells.run_locally
 
     def after_an_edit(*arguments, **options):
-        monkeypatch.setattr(planning, "code_digest", lambda module: "edited")
+        monkeypatch.setattr(plans, "code_digest", lambda module: "edited")
         return launch(*arguments, **options)
 
     monkeypatch.setattr(cells, "run_locally", after_an_edit)

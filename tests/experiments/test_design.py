@@ -2,10 +2,10 @@
 
 import pytest
 
-from judou.corpus.corpora import find_corpora
-from judou.corpus.past import past_corpora
-from judou.corpus.versions import files_of_task, list_files, object_store, recorded_version
-from judou.experiments.design import Design
+from judou.data.corpora import find_corpora
+from judou.data.dvc_store import files_of_task, list_files, object_store, recorded_version
+from judou.data.past_versions import past_corpora
+from judou.experiments.experiment_file import Experiment
 from judou.experiments.selection import Part, select
 
 CROSSED = """\
@@ -23,7 +23,7 @@ frozen: [sharp, plain noise.rate=0]
 @pytest.mark.parametrize("saved", [str.encode, lambda text: ("\ufeff\n" + text.replace("\n", "\r\n\r\n")).encode()])
 def test_variants_cross_the_grid_and_meet_their_baseline_at_the_same_point(tmp_path, saved):
     (file := tmp_path / "crossed.yaml").write_bytes(saved(CROSSED))
-    cells = (design := Design.read(file)).cells()
+    cells = (design := Experiment.read(file)).cells()
     assert [(cell.variant, cell.seed, cell.baseline, cell.settings["mrt.alpha"]) for cell in cells] == [
         ("plain noise.rate=0", 7, "plain noise.rate=0", 1),
         ("sharp noise.rate=0", 7, "plain noise.rate=0", 2),
@@ -39,7 +39,7 @@ def test_variants_cross_the_grid_and_meet_their_baseline_at_the_same_point(tmp_p
 
 
 def test_a_grid_alone_is_compared_with_its_first_point():
-    cells = Design(name="g", grid={"mrt.alpha": [1, 2], "mrt.lambda": [0, 3]}).cells()
+    cells = Experiment(name="g", grid={"mrt.alpha": [1, 2], "mrt.lambda": [0, 3]}).cells()
     assert len(cells) == 4 and {cell.baseline for cell in cells} == {"mrt.alpha=1 mrt.lambda=0"}
 
 

@@ -4,15 +4,14 @@ import shutil
 from pathlib import Path
 
 import pytest
-import yaml
+from ruamel.yaml import YAML
 
 import tiny
-from judou.corpus.manifest import CorpusFile, Manifest
-from judou.experiments.design import Design
+from judou.data.manifest import CorpusFile, Manifest
+from judou.experiments.experiment_file import Experiment
 from judou.experiments.jobs import Jobs
 from judou.experiments.outcomes import Outcome
 from judou.experiments.selection import scored_corpora
-from judou.settings.schema import TASK_OF
 from judou_pipelines.cells import run_here
 
 FILES = sorted((Path(__file__).parents[2] / "benchmarks/experiments").glob("*.yaml"))
@@ -34,11 +33,13 @@ def stand_in(workspace, task, name):
 
 @pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
 def test_the_file(workspace, cli, launched, small, file):
-    design, spec = Design.read(file), workspace.root / "spec.yaml"
+    design, spec = Experiment.read(file), workspace.root / "spec.yaml"
     assert cli("experiment", file, "--compile", spec, "--set=cluster.image=judou:1").status == 0
-    pipeline, platform = yaml.safe_load_all(spec.read_text())
-    task, cells = TASK_OF[design.branch], design.cells()
-    assert {name for name in pipeline["root"]["dag"]["tasks"] if "evaluate" in name} == {f"evaluate-{design.branch}"}
+    pipeline, platform = YAML(typ="safe").load_all(spec.read_text())
+    task, cells = design.model_kind.task.name, design.cells()
+    assert {name for name in pipeline["root"]["dag"]["tasks"] if "evaluate" in name} == {
+        f"evaluate-{design.model_kind.branch}"
+    }
     assert "nvidia.com/gpu" in str(platform)
 
     shutil.rmtree(workspace.data / task)

@@ -16,7 +16,7 @@ import pytest
 
 import judou
 import tiny
-from judou.corpus.versions import list_files, object_store, recorded_version
+from judou.data.dvc_store import list_files, object_store, recorded_version
 from judou.registry.tracking import Tracking
 from judou.registry.versions import Registry
 from judou.workspace import Workspace

@@ -9,10 +9,10 @@ import sys
 from pathlib import Path
 
 import pytest
-import yaml
+from ruamel.yaml import YAML
 
-from judou.cli.selecting import current_pointer
-from judou.corpus.versions import copy_version
+from judou.data.dvc_store import copy_version
+from judou.pipeline.selecting import current_run_spec
 
 CHECKOUT = Path(__file__).parents[2]
 
@@ -56,8 +56,8 @@ def container(buildah, tmp_path):
 def test_compiled_components_run_in_the_image_as_another_user_than_root(workspace, cli, buildah, container, tmp_path):
     assert buildah("run", container, "id", "-u") == "10001"
     assert cli("pipeline", "compile", "-o", "spec.yaml", "--image", "judou").status == 0
-    executors = next(yaml.safe_load_all(Path("spec.yaml").read_text()))["deploymentSpec"]["executors"]
-    pointer, shared = current_pointer(workspace, workspace.settings()), tmp_path / "shared"
+    executors = next(YAML(typ="safe").load_all(Path("spec.yaml").read_text()))["deploymentSpec"]["executors"]
+    pointer, shared = current_run_spec(workspace, workspace.settings()), tmp_path / "shared"
     copy_version(pointer.store, str(shared), pointer.data_hash)
     pointer.model_copy(update={"store": "/shared"}).write(str(shared / "pointer.json"))
     shared.chmod(0o777)
@@ -75,8 +75,17 @@ def test_compiled_components_run_in_the_image_as_another_user_than_root(workspac
         buildah("run", "--volume", f"{shared}:/shared", "--env", store, container, "--", *command)
         return json.loads((shared / f"{name}.json").read_bytes())
 
-    plans = run("resolve", {"pointer": "/shared/pointer.json", "tasks": ["segment"], "registers": True})
+    plans = run(
+        "resolve",
+        {"pointer": "/shared/pointer.json", "stages": [stage.name for stage in pointer.stages], "registers": True},
+    )
     run("fetch-segment", {"plan": plans["parameterValues"]["segment_fetch"]})
     news = "segment/starter-news/text.txt"
     assert (shared / "fetch-segment" / news).read_bytes() == (workspace.data / news).read_bytes()
-    buildah("run", container, "python3", "-c", "import judou.stages.train_segmenter, judou.stages.export, s3fs")
+    buildah(
+        "run",
+        container,
+        "python3",
+        "-c",
+        "import judou.pipeline.stages.train_segmenter, judou.pipeline.stages.export, s3fs",
+    )

@@ -1,16 +1,18 @@
 """The manifests, the node pool and the workflows, each before the program that would read it."""
 
+import json
 import re
 import shutil
 
 import httpx
 import pytest
-import yaml
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
+from ruamel.yaml import YAML
 
-from judou.corpus.setting_up import WORKFLOW
 from judou.settings.resolving import resolve_settings
+from judou.workspace.setting_up import WORKFLOW
+from judou.yaml_files import parse_yaml
 from services import Service, answers, free_port
 
 
@@ -41,13 +43,13 @@ def apply(client, manifest):
     path = f"/{'apis' if '/' in group else 'api'}/{group}{scope}/{re.sub('y$', 'ie', kind)}s/{metadata['name']}"
     headers = {"Content-Type": "application/apply-patch+yaml"}
     return client.patch(
-        f"{path}?fieldManager=test&fieldValidation=Strict", content=yaml.dump(manifest), headers=headers
+        f"{path}?fieldManager=test&fieldValidation=Strict", content=json.dumps(manifest), headers=headers
     )
 
 
 def test_a_real_api_server_takes_the_manifests_with_no_security_warning(tools, checkout, kubernetes):
     manifests = list(
-        yaml.safe_load_all(tools.run("kustomize", "build", checkout / "infra/kubernetes/overlays/example"))
+        YAML(typ="safe").load_all(tools.run("kustomize", "build", checkout / "infra/kubernetes/overlays/example"))
     )
     for manifest in manifests:
         answer = apply(kubernetes, manifest)
@@ -79,8 +81,8 @@ def test_the_workflows_pass_actionlint_and_splice_nothing_into_a_script(tools, c
     paths = list((checkout / WORKFLOW).parent.iterdir())
     tools.run("actionlint", *paths, cwd=checkout)
     for path in paths:
-        workflow = yaml.safe_load(path.read_text())
-        triggers, [job] = workflow[True], workflow["jobs"].values()  # YAML 1.1 reads `on` as true
+        workflow = parse_yaml(path.read_text())
+        triggers, [job] = workflow["on"], workflow["jobs"].values()
         assert "pull_request_target" not in triggers
         assert not [step for step in job["steps"] if "${{" in step.get("run", "")]
         if "pull_request" in triggers:

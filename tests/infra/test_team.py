@@ -10,10 +10,10 @@ from pathlib import Path
 
 import boto3
 import pytest
-import yaml
+from ruamel.yaml import YAML
 
 import tiny
-from judou.corpus.versions import hash_of, recorded_version
+from judou.data.dvc_store import hash_of, recorded_version
 from services import Service, answers, free_port, mlflow_server
 
 KEYS = {"AWS_ACCESS_KEY_ID": "a-key", "AWS_SECRET_ACCESS_KEY": "a-secret", "AWS_DEFAULT_REGION": "us-east-1"}
@@ -53,7 +53,7 @@ def postgres(tools):
 @pytest.fixture(scope="module")
 def tracking_uri(s3, postgres, checkout, tmp_path_factory):
     """The server has the manifest's own arguments, but for the addresses."""
-    _, deployment = yaml.safe_load_all((checkout / "infra/kubernetes/base/mlflow.yaml").read_text())
+    _, deployment = YAML(typ="safe").load_all((checkout / "infra/kubernetes/base/mlflow.yaml").read_text())
     arguments = [
         each.replace("postgres:5432", postgres).replace("$(ARTIFACTS)", "s3://team/mlflow")
         for each in deployment["spec"]["template"]["spec"]["containers"][0]["args"]
@@ -109,7 +109,7 @@ def test_checkpoints_in_the_store_outlive_the_process(s3, monkeypatch):
     import torch
 
     from judou import storage
-    from judou.training.checkpoints import Checkpoints, Standing
+    from judou.training.checkpoints import Checkpoints, TrainState
 
     def pod():
         model = torch.nn.Linear(3, 2)
@@ -118,11 +118,11 @@ def test_checkpoints_in_the_store_outlive_the_process(s3, monkeypatch):
     for name, value in s3.items():
         monkeypatch.setenv(name, value)
     (first, written), (second, read) = pod(), pod()
-    assert read.resume() == Standing()
+    assert read.resume() == TrainState()
     written.save_best(3)
-    written.save_last(Standing(5, 3, 1.0))
-    assert read.resume() == Standing(5, 3, 1.0) and torch.equal(first.weight, second.weight)
+    written.save_last(TrainState(5, 3, 1.0))
+    assert read.resume() == TrainState(5, 3, 1.0) and torch.equal(first.weight, second.weight)
     storage.remove_folder("s3://team/judou/checkpoints/key")
-    read.finish(Standing(5, 3, 1.0))  # as when a twin run has ended first
+    read.finish(TrainState(5, 3, 1.0))  # as when a twin run has ended first
     storage.remove_folder("s3://team/judou/checkpoints/key")
     assert not storage.exists("s3://team/judou/checkpoints/key/last.pt")

@@ -10,12 +10,12 @@ import kfp_server
 import tiny
 from judou import JudouError, storage
 from judou.cli import retrain
-from judou.corpus.versions import list_files, recorded_version
+from judou.data.dvc_store import list_files, recorded_version
+from judou.pipeline.run_spec import RunSpec, pointer_in
 from judou.registry.tracking import LAUNCH_VARIABLE, PIPELINE, Tracking
-from judou.stages.pointer import Pointer, pointer_in
-from judou_pipelines import backend, publishing
-from judou_pipelines.cron import kfp_cron
-from stage_chain import run_pointer, run_stages
+from judou_pipelines.cluster import backend, publishing
+from judou_pipelines.cluster.cron import kfp_cron
+from stage_chain import run_from_spec, run_stages
 
 
 @pytest.fixture
@@ -60,16 +60,17 @@ def test_a_failed_push_leaves_the_pointer_and_the_next_mends_a_corrupt_object(
     server, remote, workspace, cli, monkeypatch
 ):
     cli("pipeline", "publish")
-    first = Pointer.read(pointer_in(remote))
+    first = RunSpec.read(pointer_in(remote))
     shutil.rmtree(workspace.data / "punctuate")
     with monkeypatch.context() as patch:
-        patch.setattr("judou.corpus.versions.read_object", lambda *_: (_ for _ in ()).throw(OSError("no space")))
+        patch.setattr("judou.data.dvc_store.read_object", lambda *_: (_ for _ in ()).throw(OSError("no space")))
         assert cli("pipeline", "publish").status == 1
-    assert Pointer.read(pointer_in(remote)) == first
+    assert RunSpec.read(pointer_in(remote)) == first
     md5 = list_files(remote, first.data_hash)["segment/starter-news/text.txt"]
     storage.write_bytes(f"{remote}/files/md5/{md5[:2]}/{md5[2:]}", b"rot")
-    assert "Files sent: 1." in cli("pipeline", "publish").err
-    second = Pointer.read(pointer_in(remote))
+    said = cli("pipeline", "publish").err
+    assert "Files sent: 1." in said and "no longer need punctuate/fetch" in said and "A schedule cannot follow" in said
+    second = RunSpec.read(pointer_in(remote))
     assert (second.data_hash, second.store, second.tasks) == (recorded_version(workspace.root), remote, ["segment"])
 
 
@@ -141,7 +142,7 @@ def test_a_clone_retrains_on_the_cluster_and_gets_the_report_as_text(
     assert [cli("pipeline", "retrain", "--summary", tmp_path / "summary.md").status for _ in range(2)] == [0, 1]
     summary = (tmp_path / "summary.md").read_text()
     assert "\n    is the champion\n    ![x](y)\n" in summary and "ended as FAILED" in summary
-    assert Pointer.read(pointer_in(remote)).settings.seed == 5
+    assert RunSpec.read(pointer_in(remote)).settings.seed == 5
 
 
 def test_an_experiments_cell_has_a_pointer_of_its_own_and_its_scores_come_back(
@@ -150,9 +151,9 @@ def test_an_experiments_cell_has_a_pointer_of_its_own_and_its_scores_come_back(
     def run_the_pods(kind, name):
         if kind == "runs":
             monkeypatch.setenv(LAUNCH_VARIABLE, name)
-            pointer = Pointer.read(server.stored[kind][name]["runtime_config"]["parameters"]["pointer"])
+            pointer = RunSpec.read(server.stored[kind][name]["runtime_config"]["parameters"]["pointer"])
             assert pointer.store == remote
-            run_pointer(workspace, pointer, tmp_path / "pods")
+            run_from_spec(workspace, pointer, tmp_path / "pods")
 
     server.on_create, server.states = run_the_pods, ["SUCCEEDED"]
     monkeypatch.setattr(publishing, "local_folder", lambda _: False)  # these pods do see this machine's folders
@@ -177,7 +178,7 @@ def test_a_runner_with_no_server_reports_scores_and_promotes_nothing(workspace, 
     def run_here(workspace, pointer, cache, register):
         return run_stages(workspace, pointer.settings, tmp_path / "run", pointer.tasks, register)["report"]
 
-    monkeypatch.setattr(retrain, "run_pointer", run_here)  # the same stages, less the start of a process for each
+    monkeypatch.setattr(retrain, "run_from_spec", run_here)  # the same stages, less the start of a process for each
     shutil.rmtree(workspace.data / "segment")
     tiny.store_settings(workspace, encoders("bert"))
     assert cli("pipeline", "retrain", "--summary", tmp_path / "summary.md").status == 0

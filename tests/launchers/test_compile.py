@@ -1,9 +1,11 @@
 import sys
 
 import pytest
-import yaml
+from ruamel.yaml import YAML
 
-from judou.stages.planning import STAGES
+from judou.pipeline.graph import select_stages
+from judou.settings.resolving import resolve_settings
+from judou.tasks import TASKS
 
 IMAGE = "registry.example/judou:1"
 
@@ -12,12 +14,12 @@ IMAGE = "registry.example/judou:1"
 def spec(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)  # no workspace
     assert cli("pipeline", "compile", "-o", "spec.yaml", "--image", IMAGE).status == 0
-    return next(yaml.safe_load_all((tmp_path / "spec.yaml").read_text()))
+    return next(YAML(typ="safe").load_all((tmp_path / "spec.yaml").read_text()))
 
 
 def test_every_stage_runs_in_the_image_and_installs_nothing(spec):
     containers = [executor["container"] for executor in spec["deploymentSpec"]["executors"].values()]
-    assert len(containers) == sum(map(len, STAGES.values())) + 5
+    assert len(containers) == len(select_stages(resolve_settings({}), TASKS)) + 2
     assert all(each["image"] == IMAGE and "pip install" not in " ".join(each["command"]) for each in containers)
 
 
@@ -34,11 +36,21 @@ def test_a_cached_stage_takes_only_its_own_plan(spec):
             assert parameter["taskOutputParameter"]["outputParameterKey"] == f"{kind}_{stage.replace('-', '_')}"
 
 
-def test_resolves_outputs_are_declared_in_the_order_that_it_returns_them():
-    from judou_components.functions import resolve
-
-    expected = ["run", *(f"{task}_{stage}" for task, stages in STAGES.items() for stage in stages)]
-    assert list(resolve.__annotations__["return"]._fields) == expected
+def test_a_stage_that_is_switched_off_is_not_in_the_spec(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert cli("pipeline", "compile", "-o", "spec.yaml", "--image", IMAGE, "--gpu", "--set=mrt.keep=nll").status == 0
+    spec, _ = YAML(typ="safe").load_all(tmp_path / "spec.yaml")
+    on_gpu = {
+        name
+        for name, each in spec["deploymentSpec"]["executors"].items()
+        if "accelerator" in each["container"]["resources"]
+    }
+    assert on_gpu == {
+        "exec-train-segmenter-segment",
+        "exec-label-fast",
+        "exec-distill-fast",
+        "exec-train-punctuator-punctuate",
+    }
 
 
 @pytest.mark.parametrize("gpu", [True, False])
@@ -48,10 +60,9 @@ def test_only_the_heavy_stages_go_to_the_pool_and_all_get_resources_and_secrets(
     workspace.store_setting("cluster", cluster)
     assert cli("pipeline", "compile", "-o", "spec.yaml", *["--gpu"] * gpu).status == 0
     text = (workspace.root / "spec.yaml").read_text()
-    spec, platform = yaml.safe_load_all(text)
+    spec, platform = YAML(typ="safe").load_all(text)
     pods = platform["platforms"]["kubernetes"]["deploymentSpec"]["executors"]
     heavy = {"train-segmenter-segment", "train-predictor-segment", "score-spans-segment", "finetune-mrt-segment"}
-    heavy |= {"adapt-segment"}
     heavy |= {"label-fast", "distill-fast", "train-punctuator-punctuate"}
     assert heavy < spec["root"]["dag"]["tasks"].keys()
     for name, task in spec["root"]["dag"]["tasks"].items():

@@ -2,8 +2,8 @@ from types import SimpleNamespace
 
 import tiny
 from judou.settings.resolving import resolve_settings
-from judou_pipelines import progress
-from judou_pipelines.forecast import forecast
+from judou_pipelines.local import progress
+from judou_pipelines.local.forecast import forecast
 
 
 def test_the_forecast_says_how_much_of_the_data_the_budget_takes():
@@ -15,7 +15,11 @@ def test_the_forecast_says_how_much_of_the_data_the_budget_takes():
 def test_the_forecast_counts_no_minimum_risk_training_that_is_skipped():
     sets = tiny.starter("segment", "train")
     every, fewer = (forecast("segment", sets, resolve_settings({}, "quick", each)) for each in ([], ["mrt.keep=nll"]))
-    assert every.work.keys() - fewer.work.keys() == {"segment/score_spans", "segment/finetune_mrt"}
+    assert every.work.keys() - fewer.work.keys() == {
+        "segment/train_predictor",
+        "segment/score_spans",
+        "segment/finetune_mrt",
+    }
 
 
 def test_the_time_left_follows_the_pace_and_leaves_reused_stages_out(monkeypatch):

@@ -6,10 +6,10 @@ from judou.registry.versions import Registry
 from judou_pipelines import reproduction
 
 
-def test_an_origin_has_the_pinned_encoder_and_names_the_code_that_differs(trained, monkeypatch):
+def test_an_origin_names_the_code_that_differs(trained, monkeypatch):
     registry = Registry(Tracking(trained[0].tracking_uri))
     origin = reproduction.origin_of(registry, "segmenter-fast/1")
-    assert origin.task == "segment" and "@" in origin.settings.predictor.encoder and not origin.differences
+    assert origin.model.task.name == "segment" and not origin.differences
     digest = reproduction.code_digest
     monkeypatch.setattr(reproduction, "code_digest", lambda name: "new" if "label" in name else digest(name))
     [difference] = reproduction.origin_of(registry, "segmenter-fast/1").differences

@@ -3,18 +3,21 @@
 import json
 import shutil
 from dataclasses import replace
+from functools import partial
 from uuid import uuid4
+from zlib import crc32
 
 import pytest
 
 import judou
-from judou.corpus.corpora import find_corpora
-from judou.corpus.versions import object_store
-from judou.evaluation.contract import contract_fault
+from judou.data.corpora import find_corpora
+from judou.data.dvc_store import object_store
+from judou.pipeline.recipe import same_recipe
 from judou.registry.comparison import against_champion
-from judou.registry.gate import Gate, Trial
+from judou.registry.gate import Gate, GateInputs
 from judou.registry.tracking import Tracking
 from judou.registry.versions import Registry
+from judou.tasks import TASKS
 
 NAME = "segmenter"
 
@@ -29,8 +32,9 @@ def add_version(trained_copy, registry):
     def add(recipe, weights=None):
         fast, run = registry.champion("segmenter-fast"), Tracking(trained_copy.tracking_uri).start("added")
         tags = {name: value for name, value in fast.tags.items() if name not in ("gate", "verdict")}
+        tags["settings"] = json.dumps(json.loads(tags["settings"]) | {"seed": crc32(recipe.encode()) % 1000})
         with registry.model(fast) as folder:
-            return registry.add(NAME, folder, run, tags | {"recipe": recipe, "weights_sha256": weights or uuid4().hex})
+            return registry.add(NAME, folder, run, tags | {"weights_sha256": weights or uuid4().hex})
 
     return add
 
@@ -41,11 +45,12 @@ def trial(trained_copy, trained_bundles):
     fast = judou.load(trained_bundles["fast"])
     dev = [text for corpus in find_corpora(trained_copy.data, "segment") for text in corpus.sets() if text.decides]
     dev = [text.having(s._replace(words=fast.cut("".join(s.words))) for s in text.sentences[:40]) for text in dev]
-    return Trial("segment", dev, {}, object_store(trained_copy.root), 60, 0.95, automatic=True)
+    return GateInputs(TASKS["segment"], dev, {}, object_store(trained_copy.root), 60, 0.95, True, lambda other: False)
 
 
 def decide(registry, number, trial):
-    return Gate(registry, registry.find(f"models:/{NAME}/{number}"), trial).decide()
+    version = registry.find(f"models:/{NAME}/{number}")
+    return Gate(registry, version, replace(trial, has_same_recipe=partial(same_recipe, registry, version))).decide()
 
 
 def test_a_better_version_waits_for_a_person_if_asked_and_a_rolled_back_recipe_stays_out(
@@ -136,8 +141,8 @@ def test_two_rollbacks_go_two_steps_back_and_the_history_says_who_and_why(regist
 
 
 def test_the_contract_check_sees_lost_text_and_a_server_that_differs(fast, monkeypatch):
-    assert contract_fault(fast, fast.cut_many) == ""
-    assert "served model" in contract_fault(fast, lambda texts: [list(text) for text in texts])
+    assert TASKS["segment"].contract_fault(fast, fast.cut_many) == ""
+    assert "served model" in TASKS["segment"].contract_fault(fast, lambda texts: [list(text) for text in texts])
     tokenize = fast.tokenize
     monkeypatch.setattr(fast, "tokenize", lambda text: tokenize(text[:128]))
-    assert "not its slices" in contract_fault(fast, fast.cut_many)
+    assert "not its slices" in TASKS["segment"].contract_fault(fast, fast.cut_many)

@@ -39,7 +39,7 @@ def test_a_punctuator_obeys_its_params(models, punctuator, params):
 
 
 def test_a_segmenter_obeys_its_criterion(models, segmenter, monkeypatch):
-    cutter = models["segment"].unwrap_python_model()._model._cutter
+    cutter = models["segment"].unwrap_python_model()._model._decoder
     read, followed = cutter.read, []
     monkeypatch.setattr(cutter, "read", lambda gaps, criterion: followed.append(criterion) or read(gaps, criterion))
     for criterion in segmenter.criteria:

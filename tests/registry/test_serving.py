@@ -16,7 +16,7 @@ import psutil
 import pytest
 
 import judou
-from judou.settings.schema import MODEL_NAMES
+from judou.models import MODELS
 
 CHINESE = ["一共卖了23,650台，多了7.5%", "", " \t", "出发🚴‍♀️吧\n12", "007", "这个问题已经解决了" * 30]
 VIETNAMESE = ["mai em đi học không", "", "GIÁ TĂNG 2,5%", "007", "hôm nay trời mưa " * 40]
@@ -67,7 +67,7 @@ def test_the_environment_lacks(programs, library):
     assert "ModuleNotFoundError" in attempt.stderr
 
 
-@pytest.mark.parametrize("branch", MODEL_NAMES)
+@pytest.mark.parametrize("branch", MODELS)
 def test_concurrent_requests_get_the_librarys_answers(programs, trained, trained_bundles, branch):
     model = judou.load(trained_bundles[branch])
     if branch == "punctuate":
@@ -77,7 +77,7 @@ def test_concurrent_requests_get_the_librarys_answers(programs, trained, trained
         texts, answer, params = CHINESE, model.cut, {"criterion": model.criteria[-1]}
         answer_with_params = model.with_criterion(params["criterion"]).cut
     requests = [texts, *([text] for text in texts)] * 4
-    with served(programs, trained[0].tracking_uri, MODEL_NAMES[branch]) as client, ThreadPoolExecutor(8) as pool:
+    with served(programs, trained[0].tracking_uri, MODELS[branch].name) as client, ThreadPoolExecutor(8) as pool:
         replies = list(pool.map(lambda inputs: client.post("/invocations", json={"inputs": inputs}).json(), requests))
         with_params = client.post("/invocations", json={"inputs": texts, "params": params}).json()
         refused = [client.post("/invocations", json=body).status_code for body in BAD_REQUESTS]

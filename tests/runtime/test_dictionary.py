@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from judou.runtime.dictionary import Dictionary
+from judou.runtime.segment.dictionary import Dictionary
 from judou.text.gaps import CUT, JOIN, find_gaps
 
 LETTERS = "天地人a1 。\ud800"

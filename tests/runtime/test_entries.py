@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from judou import JudouError
-from judou.runtime.entries import read_entries
+from judou.runtime.segment.entries import read_entries
 
 
 def test_jiebas_files_load_as_they_are(tmp_path):
@@ -162,7 +162,7 @@ def test_a_row_of_totals_is_refused_but_not_the_word():
 def test_a_file_that_cannot_be_read_is_refused_with_the_cause(tmp_path):
     with pytest.raises(JudouError, match="Cannot read the dictionary"):
         read_entries(tmp_path / "words.txt")
-    with pytest.raises(JudouError, match="is not UTF-8"):
+    with pytest.raises(JudouError, match="is not valid utf-8"):
         read_entries(io.BytesIO("云服务".encode("gbk")))
 
 

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import judou
-from judou.runtime import student_cutter
-from judou.runtime.student_cutter import StudentReading
+from judou.runtime.segment import fast_decoder
+from judou.runtime.segment.fast_decoder import FastDecoding
 from judou.text.gaps import CUT, FREE, find_gaps
 from judou.text.slicing import word_spans
 
@@ -24,13 +24,13 @@ SENTENCES = [f"{first}，{second}。" for first, second in product(CLAUSES, repe
 
 
 def log_odds(model, text):
-    return model._cutter.read(find_gaps(text), model.criterion).log_odds.tolist()
+    return model._decoder.read(find_gaps(text), model.criterion).log_odds.tolist()
 
 
 @given(st.lists(st.text(st.sampled_from("我们的学校 \n1.\u0301\u0600🇻"), max_size=8), max_size=8))
 def test_a_text_gets_the_very_same_scores_in_any_batch(fast, texts):
     assert list(fast.cut_many(texts)) == list(map(fast.cut, texts))
-    separator = fast._cutter.separator
+    separator = fast._decoder.separator
     together = iter(log_odds(fast, separator.join(texts) + separator))
     for text in texts:
         assert list(islice(together, len(text + separator)))[: len(text)] == (log_odds(fast, text) if text else [])
@@ -39,7 +39,7 @@ def test_a_text_gets_the_very_same_scores_in_any_batch(fast, texts):
 def test_blocks_leave_no_seam(fast, monkeypatch):
     text = "".join(SENTENCES[:20])
     whole = log_odds(fast, text)
-    monkeypatch.setattr(student_cutter, "_BLOCK", 7)
+    monkeypatch.setattr(fast_decoder, "_BLOCK", 7)
     assert log_odds(fast, text) == whole
 
 
@@ -53,7 +53,7 @@ def test_threads_keep_the_order_and_read_only_a_little_ahead(bundles, fast):
 
 def test_a_words_confidence_is_the_probability_of_all_the_cuttings_that_have_it():
     gaps = find_gaps("天地 人12和平")
-    reading = StudentReading(gaps, np.random.default_rng(1).normal(0, 2, len(gaps.codes)).astype(np.float32))
+    reading = FastDecoding(gaps, np.random.default_rng(1).normal(0, 2, len(gaps.codes)).astype(np.float32))
     chance = np.where(gaps.rules == FREE, 1 / (1 + np.exp(-reading.log_odds)), gaps.rules == CUT)
     starts, ends = word_spans(gaps, reading.cuts())
     expected = dict.fromkeys(zip(starts, ends, strict=True), 0)

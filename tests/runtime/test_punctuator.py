@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tiny import rigged_punctuator as always
+from rigging import rigged_punctuator as always
 
 ANY_TEXT = st.text(st.characters(exclude_categories=[]) | st.sampled_from('ta đi 1.,?"\u0301\u200d👍\n'), max_size=80)
 

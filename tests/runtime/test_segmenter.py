@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from judou import JudouError
-from judou.runtime.student_cutter import StudentCutter
+from judou.runtime.segment.fast_decoder import FastDecoder
 
 ANY_TEXT = st.text(
     st.characters(exclude_categories=[]) | st.sampled_from("今天 好。1.,a@:/\u200d\u0301👍🇻\r\n"), max_size=80
@@ -19,8 +19,8 @@ ANY_TEXT = st.text(
 
 def rigged(segmenter, cuts):
     other = copy(segmenter)
-    other._cutter = cutter = copy(segmenter._cutter)
-    if isinstance(cutter, StudentCutter):
+    other._decoder = cutter = copy(segmenter._decoder)
+    if isinstance(cutter, FastDecoder):
         cutter._network = lambda rows: np.full(len(rows) - 2 * cutter._layers, 9 if cuts else -9, np.float32)
     else:
         scores = np.float32([0, 0, 0, 50] if cuts else [25, 50, 25, 0])

@@ -12,8 +12,19 @@ def test_every_profile_has_the_papers_loss_and_no_noise_and_the_small_ones_add_n
     settings = resolve_settings({"profile": profile})
     mrt = settings.mrt
     assert (mrt.candidates, mrt.alpha, mrt.lambda_, settings.predictor.mask_count) == (10, 0.5, 0.1, 2)
-    assert (mrt.search, mrt.nll_weight) == ("sample", nll_weight)
+    assert mrt.nll_weight == nll_weight
     assert settings.noise.rate == 0
+
+
+def test_a_stored_key_that_is_gone_is_dropped_and_a_value_that_it_never_took_is_refused():
+    assert resolve_settings({"mrt": {"search": "sample", "alpha": 2}}) == resolve_settings({"mrt.alpha": 2})
+    with pytest.raises(JudouError, match=r"Unknown setting 'mrt\.search'"):
+        resolve_settings({"mrt.search": "nbest"})
+
+
+@pytest.mark.parametrize("name", ["08", "no", "8"])
+def test_a_name_that_looks_like_another_type_stays_as_typed(name):
+    assert resolve_settings({}, None, [f"default_criterion={name}"]).default_criterion == name
 
 
 def test_later_sources_win():

@@ -5,10 +5,10 @@ from itertools import chain
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from judou.corpus.formats.prose import sentences_of_prose
-from judou.corpus.formats.rows import sentences_of_syllables
+from judou.data.formats.prose import sentences_of_prose
+from judou.data.formats.rows import sentences_of_syllables
 from judou.text.marks import read_words
-from tiny import rigged_punctuator
+from rigging import rigged_punctuator
 
 WORDS = "tôi đi Huế Sau vitamin ông học_sinh chào,bạn khỏe.Cảm 3,5 12 1 C V N.V.A km² a_b@c.vn h&agrave;"
 ABBREVIATIONS = "TP Q tp TS Th.S PGS.TS UBND v.v TP.HCM TS.Hà"

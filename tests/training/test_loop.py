@@ -8,56 +8,56 @@ from hypothesis import strategies as st
 
 import tiny
 from judou import JudouError
-from judou.settings.schema import Fit
+from judou.models.segmenter.training import train_segmenter
 from judou.training.batches import batches_by_length, within_budget
-from judou.training.loop import rate_factor, train
-from judou.training.segmenter import train_segmenter
+from judou.training.loop import train
+from judou.training.settings import TrainSettings
 
-FIT = Fit(epochs=1, learning_rate=0.1, batch_tokens=1, warmup=0, weight_decay=0, clip=1, evaluations=4)
+FIT = TrainSettings(epochs=1, learning_rate=0.1, batch_tokens=1, warmup=0, weight_decay=0, clip=1, evaluations=4)
 
 
 def descend(folder, dev_scores, loss_scale=1.0, dev_decides=True, **options):
-    """Train one weight for eight steps. Returns the standing, the final weight, and the weight at each dev score."""
+    """Train one weight for eight steps. Returns the state, the final weight, and the weight at each dev score."""
     model, scores, seen = torch.nn.Linear(1, 1, bias=False), iter(dev_scores), []
 
     def dev_score():
         seen.append(model.weight.item())
         return next(scores)
 
-    standing = train(
+    state = train(
         model,
         range(8),
         lambda _: loss_scale * model.weight.sum(),
         dev_score,
         FIT,
-        tiny.harness(folder),
+        tiny.train_context(folder),
         dev_decides,
         **options,
     )
-    return standing, model.weight.item(), seen
+    return state, model.weight.item(), seen
 
 
 def test_the_best_dev_checkpoint_is_kept_and_a_finished_training_is_not_repeated(tmp_path):
-    standing, weight, seen = descend(tmp_path, [1, 3, 2, 3])
-    assert (standing.best_step, standing.best_score, weight) == (4, 3, seen[1])
+    state, weight, seen = descend(tmp_path, [1, 3, 2, 3])
+    assert (state.best_step, state.best_score, weight) == (4, 3, seen[1])
     assert len(set(seen)) == 4
-    assert descend(tmp_path, []) == (standing, weight, [])
+    assert descend(tmp_path, []) == (state, weight, [])
     (tmp_path / "checkpoints/last.pt").write_bytes(b"rot")
     assert descend(tmp_path, [4, 3, 2, 1])[0].best_step == 2
 
 
 def test_a_dev_set_too_small_to_judge_by_chooses_no_checkpoint(encoders, tmp_path):
-    standing, weight, seen = descend(tmp_path / "line", [9, 1, 3, 2, 0], dev_decides=False, may_keep_start=True)
-    assert (standing.best_step, weight) == (8, seen[-1])
+    state, weight, seen = descend(tmp_path / "line", [9, 1, 3, 2, 0], dev_decides=False, may_keep_start=True)
+    assert (state.best_step, weight) == (8, seen[-1])
     text, fit = tiny.starter("segment", "train")[0].head(500), tiny.settings(encoders("bert")).segmenter
     always_right = text.having([text.sentences[0]._replace(words=["好"])])
-    _, standing = train_segmenter([text], [always_right], fit, tiny.harness(tmp_path))
-    assert standing.best_step == standing.step > 1
+    _, state = train_segmenter([text], [always_right], fit, tiny.train_context(tmp_path))
+    assert state.best_step == state.step > 1
 
 
 def test_the_starting_weights_can_win(tmp_path):
-    standing, weight, seen = descend(tmp_path, [9, 1, 2, 3, 4], may_keep_start=True)
-    assert (standing.best_step, weight) == (0, seen[0])
+    state, weight, seen = descend(tmp_path, [9, 1, 2, 3, 4], may_keep_start=True)
+    assert (state.best_step, weight) == (0, seen[0])
 
 
 def test_a_loss_that_is_not_finite_stops_training(tmp_path):
@@ -65,8 +65,13 @@ def test_a_loss_that_is_not_finite_stops_training(tmp_path):
         descend(tmp_path, [], loss_scale=float("nan"))
 
 
-def test_the_rate_rises_and_then_falls():
-    assert [rate_factor(step, 6, 0.34) for step in range(6)] == pytest.approx([1 / 3, 2 / 3, 1, 0.75, 0.5, 0.25])
+def test_the_rate_rises_and_then_falls(tmp_path):
+    model, rates = torch.nn.Linear(1, 1), []
+    context = tiny.train_context(tmp_path, lambda _, __, metrics: rates.append(metrics.get("learning_rate")))
+    train(
+        model, range(6), lambda _: model.weight.sum(), lambda: 0, FIT.model_copy(update={"warmup": 0.34}), context, True
+    )
+    assert [10 * rate for rate in rates if rate] == pytest.approx([1 / 3, 2 / 3, 1, 0.75, 0.5, 0.25])
 
 
 @pytest.fixture
@@ -75,7 +80,9 @@ def fit_segmenter(encoders, tmp_path):
     dev = [text.head(200) for text in tiny.starter("segment", "dev")]
 
     def run(observe=lambda *_: None, seed=1):
-        tagger, _ = train_segmenter(tiny.starter("segment", "train"), dev, fit, tiny.harness(tmp_path, observe, seed))
+        tagger, _ = train_segmenter(
+            tiny.starter("segment", "train"), dev, fit, tiny.train_context(tmp_path, observe, seed)
+        )
         shutil.rmtree(tmp_path / "checkpoints")
         return torch.cat([parameter.flatten() for parameter in tagger.parameters()])
 

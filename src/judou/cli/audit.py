@@ -6,11 +6,11 @@ from typer import Option
 from judou.cli.console import print_table, say
 from judou.cli.options import OnlyTask
 from judou.cli.outputs import Force, check_replaceable
-from judou.corpus.corpora import find_corpora
-from judou.corpus.setting_up import ensure_data
+from judou.data.corpora import find_corpora
 from judou.errors import JudouError
-from judou.settings.schema import TASKS
+from judou.tasks import TASKS
 from judou.workspace import Workspace
+from judou.workspace.setting_up import ensure_data
 
 
 def audit(
@@ -20,8 +20,8 @@ def audit(
     force: Force = False,
 ) -> None:
     """Rank the labelled sentences that are most likely wrong. The data is never changed."""
-    from judou.audit.ranking import find_suspects
-    from judou.audit.sheet import HEADER, HEADER_LINE, write_sheet
+    from judou.review.audit import find_suspects
+    from judou.review.audit_sheet import HEADER, HEADER_LINE, write_sheet
 
     workspace = Workspace.nearest()
     output = output or workspace.state / "audit.csv"

@@ -11,10 +11,10 @@ def clean(
     everything: Annotated[bool, Option("--all", help="Remove them all; the next run trains again.")] = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Only say how much would be freed.")] = False,
 ) -> None:
-    """Remove the stage outputs and checkpoints of neither the last run nor a version with an alias."""
+    """Delete cached outputs and checkpoints. Those of the latest run, the champions and the challengers stay."""
     from judou.registry.tracking import Tracking
     from judou.registry.versions import Registry
-    from judou_pipelines.stage_cache import stale_folders
+    from judou_pipelines.local.stage_cache import stale_folders
 
     workspace = Workspace.nearest()
     with workspace.locked("run"):

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from judou.errors import without_passwords
-from judou.markdown import markdown_table
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -26,4 +25,7 @@ def print_json(value: Any) -> None:
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[str]], text_columns: int | None = None) -> None:
+    """Print a table whose columns after the text ones hold numbers."""
+    from judou.markdown import markdown_table  # a plain install lacks its library
+
     print(printable(markdown_table(header, rows, text_columns or len(header))))

@@ -8,23 +8,24 @@ from judou.cli.audit import audit
 from judou.cli.console import print_json, print_table, printable, say
 from judou.cli.options import AsJson, Column, Encoding
 from judou.cli.validate import validate
-from judou.corpus.corpora import Corpus, find_corpora
-from judou.corpus.formats.reading import Format
-from judou.corpus.manifest import Manifest
-from judou.corpus.sentences import STARTER_NOTICE, Split
-from judou.corpus.setting_up import ensure_data, version_data
+from judou.data.corpora import Corpus, find_corpora
+from judou.data.formats.reading import Format
+from judou.data.manifest import Manifest
+from judou.data.sentences import STARTER_NOTICE, Split
 from judou.errors import JudouError
-from judou.settings.schema import TASKS, UNITS, Task
+from judou.tasks import TASKS
+from judou.tasks.sentence import TaskName
 from judou.workspace import Workspace
+from judou.workspace.setting_up import ensure_data, version_data
 
 if TYPE_CHECKING:
-    from judou.corpus.adding import Addition
+    from judou.workspace.adding import Addition
 
 app = Typer(help="The workspace's corpora.", no_args_is_help=True)
 app.command()(validate)
 app.command()(audit)
 
-WhichTask = Annotated[Task | None, Option(help="Needed if both tasks have a corpus of the name.")]
+WhichTask = Annotated[TaskName | None, Option(help="Needed if both tasks have a corpus of the name.")]
 
 _SHOWN_SENTENCES, _SHOWN_CHARACTERS = 3, 100
 
@@ -32,7 +33,7 @@ _SHOWN_SENTENCES, _SHOWN_CHARACTERS = 3, 100
 @app.command()
 def add(
     name: str,
-    task: Annotated[Task, Option()],
+    task: Annotated[TaskName, Option()],
     train: Annotated[Path | None, Option(help="Labelled text. A missing dev or test split is cut from it.")] = None,
     dev: Annotated[Path | None, Option(help="Labelled text that chooses the model.")] = None,
     test: Annotated[Path | None, Option(help="Labelled text that is only reported.")] = None,
@@ -52,7 +53,7 @@ def add(
         raise JudouError("Name at least one file, with --train, --dev, --test or --raw.")
     if append and replace:
         raise JudouError("--append and --replace exclude each other. Choose one.")
-    from judou.corpus.adding import Addition
+    from judou.workspace.adding import Addition
 
     if_present: Literal["refuse", "append", "replace"] = "append" if append else "replace" if replace else "refuse"
     manifest = Manifest(files=[], criterion=criterion) if criterion else Manifest(files=[])
@@ -66,7 +67,8 @@ def fetch(
     use: Annotated[Literal["raw", "test"] | None, Option("--as", help="Only train's text, or all but train.")] = None,
 ) -> None:
     """Download public corpora, check their hashes, and show their terms."""
-    from judou.corpus.catalogue import ORIGIN, catalogue, download, find_entry
+    from judou.data.catalogue import ORIGIN, catalogue, find_entry
+    from judou.workspace.downloading import download
 
     if not names:
         rows = [[name, e.task, " ".join(e.files), e.terms, e.about] for name, e in catalogue().items()]
@@ -94,7 +96,7 @@ def list_() -> None:
 @app.command()
 def remove(name: str, task: WhichTask = None) -> None:
     """Remove a corpus. `judou data restore` can bring it back."""
-    from judou.corpus.changing import remove_corpus
+    from judou.workspace.changing import remove_corpus
 
     for note in [*remove_corpus(Workspace.nearest(), name, task), f"Removed {name}."]:
         say(note)
@@ -103,8 +105,8 @@ def remove(name: str, task: WhichTask = None) -> None:
 @app.command()
 def history(as_json: AsJson = False) -> None:
     """List every version that the data has had, oldest first. Edits made by hand are versioned first."""
-    from judou.corpus.history import SHOWN_DIGITS, changes, data_history
-    from judou.corpus.versions import object_store
+    from judou.data.dvc_store import object_store
+    from judou.workspace.history import SHOWN_DIGITS, changes, data_history
 
     workspace = Workspace.nearest()
     if workspace.data.exists():
@@ -128,7 +130,7 @@ def restore(
     task: WhichTask = None,
 ) -> None:
     """Bring back an earlier version of the data. The present one stays in the history."""
-    from judou.corpus.changing import restore_data
+    from judou.workspace.changing import restore_data
 
     if task and not corpus:
         raise JudouError("--task only says which --corpus is meant. Name the corpus too.")
@@ -137,14 +139,14 @@ def restore(
 
 
 def _add(workspace: Workspace, addition: "Addition") -> None:
-    from judou.corpus.adding import add_corpus
+    from judou.workspace.adding import add_corpus
 
     corpus, notes = add_corpus(workspace, addition)
     for note in notes:
         say(note)
     for file in (file for file in corpus.manifest.files if file.name in corpus.parsed):
         sentences = corpus.parsed[file.name]
-        size = f"{sum(sentence.size for sentence in sentences):,} {UNITS[corpus.task]}"
+        size = f"{sum(sentence.size for sentence in sentences):,} {TASKS[corpus.task].units}"
         print(printable(f"{file.name} ({file.split}), read as {file.format}: {len(sentences):,} sentences, {size}."))
         for sentence in sentences[:_SHOWN_SENTENCES]:
             text = sentence.labelled()
@@ -155,7 +157,7 @@ def _add(workspace: Workspace, addition: "Addition") -> None:
 
 
 def _criterion(corpus: Corpus) -> str:
-    return corpus.manifest.criterion if corpus.task == "segment" else ""
+    return corpus.manifest.criterion if TASKS[corpus.task].has_criteria else ""
 
 
 def _counts(corpus: Corpus) -> str:

@@ -5,8 +5,8 @@ from typer import Argument, Option
 
 from judou.cli.console import print_json, say
 from judou.cli.options import AsJson, Column, Encoding, ModelReference
-from judou.corpus.formats.reading import Format
-from judou.settings.schema import Task
+from judou.data.formats.reading import Format
+from judou.tasks import task_named
 
 
 def evaluate(
@@ -19,20 +19,21 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Score a model on a labelled file. Scores run from 0 to 100."""
-    from judou.corpus.formats.reading import read_file
-    from judou.corpus.sentences import TextSet
-    from judou.corpus.suites import Suites
-    from judou.corpus.validation import check_file, raise_errors
-    from judou.evaluation.results import Result, results_on
+    from judou.data.formats.reading import read_file
+    from judou.data.sentences import TextSet
+    from judou.data.validation.suites import Suites
+    from judou.data.validation.validator import check_file, raise_errors
+    from judou.evaluation.records import Result
+    from judou.evaluation.results import results_on
     from judou.evaluation.tables import score_tables
     from judou.loading import bundle_folder
     from judou.runtime.bundle import read_spec
-    from judou.runtime.segmenter import known_criterion
+    from judou.runtime.segment.segmenter import known_criterion
 
     with bundle_folder(model) as bundle:
         spec = read_spec(bundle)
         chosen = known_criterion(criterion, spec.criteria) if criterion else spec.default_criterion
-        task: Task = "segment" if spec.task == "segment" else "punctuate"
+        task = task_named(spec.task).name
         _, sentences = read_file(file, task, file_format, encoding, column=column)
         findings = check_file(Suites(), str(file), sentences, task, labelled=True)
         raise_errors(findings)

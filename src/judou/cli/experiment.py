@@ -10,11 +10,11 @@ from judou.cli.options import Assignments
 from judou.cli.outputs import Force
 from judou.cli.pipeline import write_spec
 from judou.errors import JudouError, NewerFormat
-from judou.settings.schema import TASK_OF
+from judou.pipeline.graph import select_stages
 from judou.workspace import Workspace
 
 if TYPE_CHECKING:
-    from judou.experiments.design import Cell
+    from judou.experiments.experiment_file import Cell
     from judou.experiments.jobs import Job, Jobs
     from judou.experiments.outcomes import Outcome
 
@@ -35,11 +35,11 @@ def experiment(
 ) -> None:
     """Run a grid of settings and seeds, and compare the variants. Nothing is registered; finished cells are skipped."""
     from judou.experiments.comparing import compare, table_of
-    from judou.experiments.design import Design, chosen, varied_keys
+    from judou.experiments.experiment_file import Experiment, chosen, varied_keys
     from judou.experiments.jobs import Jobs, assigned_keys, settings_of
     from judou.experiments.sheet import merge_rows, read_rows
 
-    design, changes = Design.read(file), assignments or ()
+    design, changes = Experiment.read(file), assignments or ()
     cells = design.cells()
     wanted = design.frozen_cells(cells) if final else cells
     if variants and not (wanted := [cell for cell in chosen(cells, variants) if cell in wanted]):
@@ -48,7 +48,8 @@ def experiment(
         raise JudouError(f"The experiment compares values of {key}, so --set cannot fix it. Change it in {file}.")
     settings = [settings_of(cell, Workspace.find(), changes) for cell in cells]
     if spec:
-        write_spec(spec, force, settings[0].cluster, settings[0].cluster.gpu, [TASK_OF[design.branch]], design.branch)
+        model, first = design.model_kind, settings[cells.index(wanted[0])]
+        write_spec(spec, force, select_stages(first, [model.task.name], model.branch), first.cluster, first.cluster.gpu)
         return
     if cluster and not os.environ.get("MLFLOW_TRACKING_URI"):
         raise JudouError("The cells' scores come back through MLflow. Set MLFLOW_TRACKING_URI to the cluster's server.")

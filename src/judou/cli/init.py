@@ -14,7 +14,7 @@ def init(
     ] = False,
 ) -> None:
     """Make a workspace with the starter data. Nothing that is there is overwritten."""
-    from judou.corpus.setting_up import WORKFLOW, add_workflow, init_workspace
+    from judou.workspace.setting_up import WORKFLOW, add_workflow, init_workspace
 
     root = init_workspace(folder).root
     enter = "" if root == Path.cwd() else f"cd {shlex.quote(str(folder))} && "

@@ -2,40 +2,75 @@
 
 import signal
 import sys
+from importlib import import_module
+from typing import NamedTuple
 
 import typer
 
-from judou.cli import clean, data, evaluate, experiment, init, models, pipeline, punctuate, run, segment, settings, ui
 from judou.cli.console import say
 from judou.errors import JudouError
+from judou.extras import require_train
 from judou.logs import mask_passwords_in_logs
 
-app = typer.Typer(
-    help="Train, check, register and run a Chinese word segmenter and a Vietnamese punctuator.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-for verb in (init.init, run.run, segment.segment, punctuate.punctuate, evaluate.evaluate, settings.settings, ui.ui):
-    app.command()(verb)
-app.command()(experiment.experiment)
-app.command()(clean.clean)
-app.add_typer(data.app, name="data")
-app.add_typer(models.app, name="models")
-app.add_typer(pipeline.app, name="pipeline")
+
+class Verb(NamedTuple):
+    about: str
+    needs_train: bool = True
+
+
+# Each has a module of its name, with a function of that name or a Typer `app`. Only the one that is called is imported.
+VERBS = {
+    "segment": Verb("Cut Chinese text into words.", needs_train=False),
+    "punctuate": Verb("Punctuate Vietnamese text.", needs_train=False),
+    "init": Verb("Make a workspace."),
+    "data": Verb("Add, check and restore the workspace's corpora."),
+    "run": Verb("Train, score and register the models on this machine."),
+    "models": Verb("List, export, promote and roll back the registered models."),
+    "evaluate": Verb("Score a model on a labelled file."),
+    "settings": Verb("Print every setting with its meaning."),
+    "experiment": Verb("Compare settings over several seeds."),
+    "pipeline": Verb("Run the pipeline on a Kubeflow cluster."),
+    "ui": Verb("Serve MLflow's pages of runs and models."),
+    "clean": Verb("Delete cached outputs and checkpoints."),
+}
+
+
+def build_app(called: str | None) -> typer.Typer:
+    """The command, in which the verbs that were not called are only listed."""
+    app = typer.Typer(
+        help="Train, check, register and run a Chinese word segmenter and a Vietnamese punctuator.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    for name, verb in VERBS.items():
+        if name != called:
+            app.command(name, help=verb.about)(lambda: None)
+            continue
+        if verb.needs_train:
+            require_train(f"`judou {name}`")
+        module = import_module(f"judou.cli.{name}")
+        if hasattr(module, "app"):
+            app.add_typer(module.app, name=name)
+        else:
+            app.command(name)(getattr(module, name))
+    return app
 
 
 def main() -> None:
+    """The `judou` command."""
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that clean-up runs
     mask_passwords_in_logs()
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
-        app(prog_name="judou")
+        build_app(next((word for word in sys.argv[1:] if word in VERBS), None))(prog_name="judou")
     except (JudouError, OSError) as error:
         say(f"Error: {error}")
         sys.exit(1)
     except Exception as error:
+        if "mlflow" not in sys.modules:
+            raise
         from judou.registry.store import store_fault
 
         if not (fault := store_fault(error)):

@@ -6,8 +6,7 @@ from typer import Argument, Option, Typer
 
 from judou.cli.console import print_json, print_table, say
 from judou.cli.options import AsJson
-from judou.errors import JudouError
-from judou.settings.schema import MODEL_NAMES
+from judou.models import MODEL_NAMES, model_named
 from judou.workspace import nearest_tracking_uri
 
 if TYPE_CHECKING:
@@ -15,7 +14,7 @@ if TYPE_CHECKING:
 
 app = Typer(help="The registered models.", no_args_is_help=True)
 
-Name = Annotated[str, Argument(metavar="NAME", help=", ".join(MODEL_NAMES.values()))]
+Name = Annotated[str, Argument(metavar="NAME", help=", ".join(MODEL_NAMES))]
 Why = Annotated[str, Option("--why", help="The reason, for the history.")]
 
 
@@ -23,7 +22,7 @@ Why = Annotated[str, Option("--why", help="The reason, for the history.")]
 def list_(as_json: AsJson = False) -> None:
     """List every version, with its aliases and scores."""
     registry = _registry()
-    versions = [(each, registry.metrics(each)) for name in MODEL_NAMES.values() for each in registry.versions(name)]
+    versions = [(each, registry.metrics(each)) for name in MODEL_NAMES for each in registry.versions(name)]
     if as_json:
         print_json(
             [
@@ -88,8 +87,8 @@ def history(name: Name, as_json: AsJson = False) -> None:
 
 
 def _registry(needed: str | None = None) -> "Registry":
-    if needed is not None and needed not in MODEL_NAMES.values():
-        raise JudouError(f"There is no model {needed!r}. Choose from: {', '.join(MODEL_NAMES.values())}.")
+    if needed is not None:
+        model_named(needed)
     from judou.registry.tracking import Tracking
     from judou.registry.versions import Registry
 

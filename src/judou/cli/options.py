@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from judou.settings.schema import Task
+from judou.tasks.sentence import TaskName
 
 Profile = Annotated[str | None, Option("--profile", help="quick, cpu or paper, in place of judou.yaml's.")]
 Assignments = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Override a setting; repeatable.")]
@@ -12,7 +12,7 @@ ModelReference = Annotated[str, Option("--model", metavar="REF", help="A registr
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 TextFile = Annotated[str, Argument(metavar="[FILE|-]", help="UTF-8 text; stdin if left out.")]
 Encoding = Annotated[str, Option("--encoding", help="The files' encoding, such as gbk or utf-16.")]
-OnlyTask = Annotated[Task | None, Option("--task", help="Only this task; both if left out.")]
+OnlyTask = Annotated[TaskName | None, Option("--task", help="Only this task; both if left out.")]
 Column = Annotated[
     str | None, Option("--column", help="A table's column of text: a name in its header, or a number from 1.")
 ]

@@ -1,4 +1,3 @@
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,16 +7,18 @@ from judou.cli.console import printable, say
 from judou.cli.options import Assignments, Profile
 from judou.cli.outputs import Force, check_replaceable
 from judou.cli.retrain import retrain
-from judou.cli.selecting import current_pointer
 from judou.errors import JudouError
+from judou.pipeline.graph import select_stages
+from judou.pipeline.run_spec import RunSpec, pointer_in
+from judou.pipeline.selecting import current_run_spec
+from judou.pipeline.stage import Stage
 from judou.settings.cluster import Cluster
 from judou.settings.resolving import resolve_settings
-from judou.settings.schema import TASKS, Branch, Task
-from judou.stages.pointer import Pointer, pointer_in
+from judou.tasks import TASKS
 from judou.workspace import Workspace
 
 if TYPE_CHECKING:
-    from judou_pipelines.backend import Backend
+    from judou_pipelines.cluster.backend import Backend
 
 app = Typer(help="The DAG on a Kubeflow cluster.", no_args_is_help=True)
 
@@ -37,37 +38,42 @@ def compile_(
 ) -> None:
     """Write the DAG as a KFP pipeline spec. It needs no cluster, remote or workspace."""
     workspace, changes = Workspace.find(), assignments or ()
-    cluster = (workspace.settings(None, changes) if workspace else resolve_settings({}, None, changes)).cluster
+    settings = workspace.settings(None, changes) if workspace else resolve_settings({}, None, changes)
+    cluster = settings.cluster
     cluster.image = cluster.image if image is None else image.strip()
-    write_spec(output, force, cluster, gpu)
+    pointer = pointer_in(cluster.remote) if cluster.remote else None
+    write_spec(output, force, select_stages(settings, TASKS), cluster, gpu, pointer)
 
 
 def write_spec(
-    output: Path, force: bool, cluster: Cluster, gpu: bool, tasks: Sequence[Task] = TASKS, only: Branch | None = None
+    output: Path, force: bool, stages: list[Stage], cluster: Cluster, gpu: bool, pointer: str | None = None
 ) -> None:
+    """Compile the stages into a YAML file."""
     from judou_pipelines.dag import compile_pipeline
 
     if output.suffix not in (".yaml", ".yml"):
         raise JudouError(f"KFP's specs are YAML, so name the file {output.stem}.yaml.")
     check_replaceable(output, _SPEC_OPENING, force)
     if not cluster.image:
-        way = "--set cluster.image=IMAGE" if only else "--image or the setting cluster.image"
-        raise JudouError(f"Name the image that the stages run in, with {way}.")
+        raise JudouError("Name the image that the stages run in, with --set cluster.image=IMAGE or in judou.yaml.")
     output.parent.mkdir(parents=True, exist_ok=True)
-    compile_pipeline(output, cluster, gpu, tasks, only=only)
+    compile_pipeline(output, stages, cluster, gpu, pointer=pointer)
     say(f"Wrote {output}.")
 
 
 @app.command()
 def publish(profile: Profile = None, assignments: Assignments = None) -> None:
     """Push the data to the remote, and make it and the settings what the cluster's runs use from now on."""
-    from judou_pipelines import publishing
+    from judou_pipelines.cluster import publishing
 
     workspace = Workspace.nearest()
     settings = workspace.settings(profile, assignments or ())
-    pointer, remote = current_pointer(workspace, settings), publishing.remote_of(workspace, settings)
+    pointer, remote = current_run_spec(workspace, settings, say=say), publishing.remote_of(workspace, settings)
+    change = publishing.change_of_stages(pointer, remote)
     sent = publishing.publish(pointer, remote)
     say(f"Published the data {pointer.data_hash} and the profile {settings.profile}. Files sent: {sent}.")
+    if change:
+        say(f"Runs now {change}. A schedule cannot follow that: if you have one, use `judou pipeline schedule` again.")
     print(printable(pointer_in(str(remote))))
 
 
@@ -77,7 +83,7 @@ def submit(
     cache: Annotated[bool, Option(help="Reuse the stages whose inputs are unchanged.")] = True,
 ) -> None:
     """Start a run of what was published last, and print its id."""
-    from judou_pipelines.backend import SUCCEEDED
+    from judou_pipelines.cluster.backend import SUCCEEDED
 
     backend, pointer = _ready()
     print(run_id := backend.submit(pointer, cache), flush=True)
@@ -91,8 +97,8 @@ def schedule(
     remove: Annotated[bool, Option("--remove", help="End the schedule.")] = False,
 ) -> None:
     """Run what was published last at these times, in place of the earlier schedule."""
-    from judou_pipelines.backend import Backend
-    from judou_pipelines.cron import kfp_cron, next_times
+    from judou_pipelines.cluster.backend import Backend
+    from judou_pipelines.cluster.cron import kfp_cron, next_times
 
     if remove == (cron is not None):
         raise JudouError("Give either a cron, such as '30 2 * * mon', or --remove.")
@@ -109,10 +115,10 @@ def schedule(
 app.command()(retrain)
 
 
-def _ready() -> tuple["Backend", Pointer]:
-    from judou.corpus.versions import recorded_version
-    from judou_pipelines.backend import Backend
-    from judou_pipelines.publishing import published, remote_of
+def _ready() -> tuple["Backend", RunSpec]:
+    from judou.data.dvc_store import recorded_version
+    from judou_pipelines.cluster.backend import Backend
+    from judou_pipelines.cluster.publishing import published, remote_of
 
     workspace = Workspace.nearest()
     settings = workspace.settings()

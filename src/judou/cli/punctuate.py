@@ -17,7 +17,7 @@ def punctuate(
     as_json: AsJson = False,
 ) -> None:
     """Punctuate Vietnamese text. Each input line gives one output line."""
-    from judou.runtime.punctuator import Punctuator
+    from judou.runtime.punctuate.punctuator import Punctuator
     from judou.text.writing import with_capitals, with_marks
 
     punctuator = load_kind(model, Punctuator)

@@ -6,13 +6,13 @@ from typing import Annotated
 from typer import Option
 
 from judou.cli.console import say
-from judou.cli.run import run_pointer
-from judou.cli.selecting import current_pointer, stored_pointer
-from judou.corpus.setting_up import STARTER
-from judou.corpus.versions import hash_of, recorded_version
+from judou.cli.run import run_from_spec
+from judou.data.dvc_store import hash_of, recorded_version
 from judou.errors import JudouError, without_passwords
-from judou.stages.pointer import Pointer
+from judou.pipeline.run_spec import RunSpec
+from judou.pipeline.selecting import current_run_spec, stored_run_spec
 from judou.workspace import Workspace
+from judou.workspace.setting_up import STARTER
 
 _NO_SERVER = (
     "Nothing is registered or promoted: MLFLOW_TRACKING_URI is not set, and a runner keeps no registry of its own."
@@ -37,34 +37,34 @@ def retrain(
 
 
 def _retrain(workspace: Workspace) -> str:
-    from judou.stages.documents import REPORT
-    from judou_pipelines.publishing import host_of, remote_of
+    from judou.pipeline.records import REPORT
+    from judou_pipelines.cluster.publishing import host_of, remote_of
 
     settings = workspace.settings()
     remote, version = remote_of(workspace, settings), recorded_version(workspace.root)
     if not version:
         raise JudouError("There is no data.dvc. Commit it: it names the data to train on.")
     if workspace.data.exists() or version == hash_of(STARTER):
-        pointer = current_pointer(workspace, settings)
+        pointer = current_run_spec(workspace, settings, say=say)
     elif remote is None:
         raise JudouError("A clone has no data, so it needs a DVC remote. Set cluster.remote, and publish the data.")
     else:
-        pointer = stored_pointer(version, remote, settings)
+        pointer = stored_run_spec(version, remote, settings, say)
     if host_of(settings.cluster):
         return _on_cluster(pointer, remote)
     has_server = bool(os.environ.get("MLFLOW_TRACKING_URI"))
-    report = (run_pointer(workspace, pointer, cache=True, register=has_server) / REPORT).read_text("utf-8")
+    report = (run_from_spec(workspace, pointer, cache=True, register=has_server) / REPORT).read_text("utf-8")
     if has_server:
         return report
     say(_NO_SERVER)
     return f"{_NO_SERVER}\n\n{report}"
 
 
-def _on_cluster(pointer: Pointer, remote: str | None) -> str:
+def _on_cluster(pointer: RunSpec, remote: str | None) -> str:
+    from judou.pipeline.records import REPORT
     from judou.registry.tracking import Tracking
-    from judou.stages.documents import REPORT
-    from judou_pipelines.backend import SUCCEEDED, Backend
-    from judou_pipelines.publishing import publish, published
+    from judou_pipelines.cluster.backend import SUCCEEDED, Backend
+    from judou_pipelines.cluster.publishing import publish, published
 
     tracking = Tracking() if os.environ.get("MLFLOW_TRACKING_URI") else None
     backend = Backend(pointer.settings.cluster)  # first, so that the pointer stays if there is no backend

@@ -9,18 +9,13 @@ from typer import Option
 from judou import load
 from judou.cli.console import printable, say
 from judou.cli.options import Assignments, OnlyTask, Profile
-from judou.cli.selecting import current_pointer
-from judou.corpus.past import past_corpora
-from judou.corpus.versions import store_holding
+from judou.data.dvc_store import store_holding
+from judou.data.past_versions import past_corpora
 from judou.errors import JudouError
-from judou.settings.schema import MODEL_NAMES, Task
-from judou.stages.pointer import Pointer
+from judou.pipeline.run_spec import RunSpec
+from judou.pipeline.selecting import current_run_spec
+from judou.pipeline.summaries import RegistrationSummary
 from judou.workspace import Workspace
-
-_SAMPLES: dict[Task, str] = {
-    "segment": "我们明天上午去图书馆借几本小说。",
-    "punctuate": "hôm nay trời mưa to nên chúng tôi ở nhà bạn có muốn đến chơi không",
-}
 
 
 def run(
@@ -40,22 +35,22 @@ def run(
     if pointer is not None:
         if not (found := Workspace.find()) and not os.environ.get("MLFLOW_TRACKING_URI"):
             raise JudouError("Outside a workspace, set MLFLOW_TRACKING_URI to the registry that the run should use.")
-        run_pointer(found or Workspace(Path.cwd()), Pointer.read(pointer), cache, register)
+        run_from_spec(found or Workspace(Path.cwd()), RunSpec.read(pointer), cache, register)
     elif from_version is not None:
         _reproduce(Workspace.nearest(), from_version, cache)
     else:
         workspace = Workspace.nearest()
         settings = workspace.settings(profile, assignments or ())
-        run_pointer(workspace, current_pointer(workspace, settings, task), cache, register)
+        run_from_spec(workspace, current_run_spec(workspace, settings, task, say), cache, register)
 
 
-def run_pointer(workspace: Workspace, pointer: Pointer, cache: bool, register: bool) -> Path:
+def run_from_spec(workspace: Workspace, pointer: RunSpec, cache: bool, register: bool) -> Path:
     """Returns the folder of the report."""
     with workspace.locked("run"):
-        from judou_pipelines.forecast import forecast
-        from judou_pipelines.local import run_locally
-        from judou_pipelines.progress import Progress
-        from judou_pipelines.stage_cache import cached_outputs
+        from judou_pipelines.local.forecast import forecast
+        from judou_pipelines.local.launcher import run_locally
+        from judou_pipelines.local.progress import Progress
+        from judou_pipelines.local.stage_cache import cached_outputs
 
         say(f"Profile {pointer.settings.profile}, data {pointer.data_hash}.")
         work: dict[str, float] = {}
@@ -83,25 +78,21 @@ def _reproduce(workspace: Workspace, reference: str, cache: bool) -> None:
     for difference in origin.differences:
         say(f"Warning: {difference} The weights may differ too.")
     store = store_holding(workspace.root, origin.data_hash, workspace.settings().cluster.remote)
-    pointer = Pointer(data_hash=origin.data_hash, store=store, settings=origin.settings, tasks=[origin.task])
-    print(origin.compared_with(run_pointer(workspace, pointer, cache, register=False)))
+    pointer = RunSpec(data_hash=origin.data_hash, store=store, settings=origin.settings, tasks=[origin.model.task.name])
+    print(origin.compared_with(run_from_spec(workspace, pointer, cache, register=False)))
 
 
 def _conclude(folder: Path, starter: bool) -> None:
-    from judou.stages.documents import PAGE, REPORT, History
+    from judou.pipeline.records import PAGE, REPORT, StageHistory
 
     print(printable(f"\n{(folder / REPORT).read_text('utf-8')}\n## Try it\n"))
-    for record in History.read(folder).records:
-        if record.stage == "register":
-            reference, sample = record.summary["model"], _SAMPLES[record.task]
-            model = load(reference)
-            chosen = (
-                ""
-                if reference == f"models:/{MODEL_NAMES[record.task]}@champion"
-                else f" --model {shlex.quote(reference)}"
-            )
-            print(f"$ echo '{sample}' | judou {record.task}{chosen}")
-            print(" ".join(model.cut(sample)) if record.task == "segment" else model.restore(sample), end="\n\n")
+    for record in StageHistory.read(folder).records:
+        if isinstance(record.summary, RegistrationSummary):
+            reference, task = record.summary.reference, record.model.task
+            is_default = record.model.is_default and reference == f"models:/{record.model.name}@champion"
+            option = "" if is_default else f" --model {shlex.quote(reference)}"
+            print(f"$ echo '{task.sample}' | judou {task.name}{option}")
+            print(task.show(load(reference), task.sample), end="\n\n")
     print("$ judou models list\n$ judou ui")
     if starter:
         print("$ judou data fetch udc    # a real corpus; `judou data add` takes your own")

@@ -19,7 +19,7 @@ def segment(
     as_json: AsJson = False,
 ) -> None:
     """Cut Chinese text into words, separated by spaces. Each input line gives one output line."""
-    from judou.runtime.segmenter import Segmenter
+    from judou.runtime.segment.segmenter import Segmenter
 
     segmenter = load_kind(model, Segmenter)
     if criterion is not None:

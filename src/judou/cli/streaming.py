@@ -8,11 +8,13 @@ from typing import TypeVar
 
 from judou import load
 from judou.errors import JudouError
+from judou.text.decoding import decode
 
 Kind = TypeVar("Kind")
 
 LONGEST_LINE = 20_000_000  # characters; a line is held in memory whole
 _BLOCK = 1 << 20
+_MOST_BYTES = 4 * LONGEST_LINE + _BLOCK
 _PIPE_WAIT = 0.001  # seconds
 _UNDECIDED_WAIT = 1.0
 
@@ -36,27 +38,31 @@ def input_blocks(file: str, is_undecided: Callable[[bytes], bool] | None = None)
     While `is_undecided` holds of the first bytes, more are awaited for a moment.
     """
     name, done = input_name(file), 0
-    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8-sig")("surrogateescape"), True)
-    unfinished = io.StringIO()
-    for block in _byte_blocks(file, is_undecided):
-        text = decoder.decode(block, final=not block)
-        good = _before_first_bad_byte(text)
-        first, *lines = good.split("\n")
-        unfinished.write(first)
-        if unfinished.tell() > LONGEST_LINE:
+    for content in _whole_lines(_byte_blocks(file, is_undecided)):
+        text = decode(content, name, first_line=done + 1) if len(content) <= _MOST_BYTES else None
+        lines = (text or "").removeprefix("" if done else "\ufeff").removesuffix("\n").split("\n")
+        if text is None or max(map(len, lines)) > LONGEST_LINE:
             raise JudouError(f"{name}, line {done + 1} has over {LONGEST_LINE:,} characters. Break it up.")
-        if lines:
-            yield [unfinished.getvalue(), *lines[:-1]]
-            unfinished, done = io.StringIO(), done + len(lines)
-            unfinished.write(lines[-1])
-        if len(good) < len(text):
-            raise JudouError(f"{name}, line {done + 1} is not UTF-8. Convert it first, as with `iconv`.")
-    if unfinished.tell():
-        yield [unfinished.getvalue()]
+        yield lines
+        done += len(lines)
+
+
+def _whole_lines(blocks: Iterator[bytes]) -> Iterator[bytes]:
+    """The bytes again, cut after line ends. A line that is far too long is cut short, for the caller to refuse."""
+    unfinished, after_return = bytearray(), False
+    for block in blocks:
+        block, after_return = block.removeprefix(b"\n" * after_return), block.endswith(b"\r")
+        end = max(block.rfind(b"\n"), block.rfind(b"\r")) + 1
+        if end or len(unfinished) > _MOST_BYTES:
+            yield bytes(unfinished + block[:end])
+            unfinished.clear()
+        unfinished += block[end:]
+    if unfinished.removeprefix(codecs.BOM_UTF8):
+        yield bytes(unfinished)
 
 
 def _byte_blocks(file: str, is_undecided: Callable[[bytes], bool] | None) -> Iterator[bytes]:
-    """The last is empty. One read of a pipe is too little to share among the cores, so more are gathered."""
+    """One read of a pipe is too little to share among the cores, so more are gathered."""
     try:
         source = io.FileIO(0 if file == "-" else file, closefd=file != "-")
     except OSError as error:
@@ -69,12 +75,4 @@ def _byte_blocks(file: str, is_undecided: Callable[[bytes], bool] | None) -> Ite
             if len(block) == _BLOCK or not select([source], [], [], wait)[0]:
                 yield block
                 block, is_undecided = b"", None
-    yield from (block, b"") if block else (b"",)
-
-
-def _before_first_bad_byte(text: str) -> str:
-    try:
-        text.encode()
-    except UnicodeEncodeError as error:
-        return text[: error.start]
-    return text
+    yield block

@@ -2,14 +2,16 @@ from typing import Annotated
 
 from typer import Option
 
-from judou.cli.console import printable
+from judou.cli.console import printable, say
 from judou.cli.options import OnlyTask
-from judou.cli.selecting import trains
-from judou.corpus.corpora import find_corpora
-from judou.corpus.setting_up import ensure_data
+from judou.data.corpora import find_corpora
 from judou.errors import JudouError
-from judou.settings.schema import TASKS, Settings, Task
+from judou.pipeline.selecting import can_train
+from judou.settings.schema import Settings
+from judou.tasks import TASKS
+from judou.tasks.sentence import TaskName
 from judou.workspace import Workspace
+from judou.workspace.setting_up import ensure_data
 
 
 def validate(
@@ -31,15 +33,15 @@ def validate(
         raise JudouError("The data has warnings, and --strict allows none.")
 
 
-def _check(workspace: Workspace, task: Task, settings: Settings) -> int:
+def _check(workspace: Workspace, task: TaskName, settings: Settings) -> int:
     """Returns the number of warnings."""
-    from judou.corpus import validation
+    from judou.data.validation import validator
 
     corpora = find_corpora(workspace.data, task)
-    trains(task, corpora, settings)
+    can_train(task, corpora, settings, say)
     try:
-        valid = validation.validate(corpora, settings.keep_overlap)
-    except validation.InvalidData as invalid:
+        valid = validator.validate(corpora, settings.keep_overlap)
+    except validator.InvalidData as invalid:
         _warn(invalid.warnings)
         raise
     _warn(warnings := valid.messages(settings.keep_overlap))

@@ -4,15 +4,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from judou.corpus.sentences import TextSet
+from judou.data.sentences import TextSet
 from judou.evaluation.scoring import criterion_for
 from judou.runtime.bundle import Model
-from judou.runtime.segmenter import Segmenter
-from judou.text.bmes import spans_of_words
+from judou.tasks.base import Answer
 
 _BINS = 10
-
-Answer = tuple[float, bool]  # the confidence, and whether it was right
 
 
 def calibration_error(answers: Sequence[Answer]) -> float:
@@ -23,13 +20,5 @@ def calibration_error(answers: Sequence[Answer]) -> float:
 
 
 def answers_on(model: Model, text: TextSet) -> Iterator[Answer]:
-    """Each word, or each mark that is inserted. "No mark" is left out: it is easy, and would swamp the rest."""
-    if isinstance(model, Segmenter):
-        model = model.with_criterion(criterion_for(model, text))
-        for sentence in text.sentences:
-            gold = set(spans_of_words(sentence.words))
-            yield from ((t.confidence, (t.start, t.end) in gold) for t in model.tokenize("".join(sentence.words)))
-        return
-    labels = [label for sentence in text.sentences for label in sentence.labels]
-    marks = model.label([word for sentence in text.sentences for word in sentence.words])
-    yield from ((mark.confidence, mark.label == label) for mark, label in zip(marks, labels, strict=True) if mark.text)
+    """The confidence of each word or inserted mark, and whether it was right."""
+    return text.task.answers(model, text.sentences, criterion_for(model, text))

@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from judou.corpus.sentences import FEWEST_TO_JUDGE, TextSet
+from judou.data.sentences import FEWEST_TO_JUDGE, TextSet
 from judou.evaluation.scoring import predict
 from judou.runtime.bundle import Model
-from judou.text.bmes import spans_of_words
 
 Counts = NDArray[np.int64]  # (sentences, 2): the right answers, and the gold and predicted ones together
 
@@ -27,9 +26,7 @@ def counts_by_set(model: Model, sets: Iterable[TextSet]) -> dict[str, Counts]:
 
 def counts_of(text: TextSet, predicted: list[list[str]]) -> Counts:
     """Count words, or marks on the unbroken text, as `score` does, but a sentence at a time."""
-    answers = _marks if any(sentence.labels for sentence in text.sentences) else _spans
-    gold = (answers(sentence.labels or sentence.words) for sentence in text.sentences)
-    pairs = zip(gold, map(answers, predicted), strict=True)
+    pairs = ((each.items(), each.with_gold(ours).items()) for each, ours in zip(text.sentences, predicted, strict=True))
     return np.array([(len(wanted & given), len(wanted) + len(given)) for wanted, given in pairs], np.int64)
 
 
@@ -75,11 +72,3 @@ def packed(counts: Counts) -> str:
 def unpacked(text: str) -> Counts:
     """The counts that `packed` wrote."""
     return np.array(text.split(), np.int64).reshape(-1, 2)
-
-
-def _spans(words: Iterable[str]) -> set[object]:
-    return set(spans_of_words(words))
-
-
-def _marks(labels: Iterable[str]) -> set[object]:
-    return {(place, label) for place, label in enumerate(labels) if label != "O"}

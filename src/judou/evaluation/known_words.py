@@ -13,11 +13,11 @@ from pathlib import Path
 import numpy as np
 import regex
 
-from judou.corpus.sentences import TextSet, sentences_of
+from judou.data.sentences import TextSet, sentences_of
+from judou.lineage import FEWEST_SENTENCES
 from judou.text.folding import fold
 
 KNOWN_WORDS = "known_words.npy"
-FEWEST_SENTENCES = 5  # that have a word of three or more characters
 
 # A digit, a run of Chinese numerals, or any sign of an address.
 _NUMBER_OR_ADDRESS = regex.compile(r"\d|[〇○零幺一二两三四五六七八九十百千万亿]{3}|\w@|@\w|://|\w\.\w")

@@ -1,31 +1,19 @@
 """A bundle's scores on labelled sets, each with what a reader must know about it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 
-from judou.corpus.overlap import shared_text
-from judou.corpus.sentences import STARTER_NOTICE, Sentence, TextSet
+from judou.data.sentences import STARTER_NOTICE, TextSet
+from judou.data.validation.overlap import shared_text
 from judou.evaluation.calibration import answers_on, calibration_error
 from judou.evaluation.known_words import load_known_words
 from judou.evaluation.mistakes import Mistakes
-from judou.evaluation.scores import Scores
-from judou.evaluation.scoring import criterion_for, deciding_sets, predict, predict_at_gold_cuts, score
+from judou.evaluation.records import Result
+from judou.evaluation.scoring import criterion_for, deciding_sets, predict, score
 from judou.runtime.bundle import load_bundle
-from judou.runtime.segmenter import Segmenter
+from judou.tasks.sentence import Sentence
 
 _CALIBRATION_SIZE = 20_000  # characters or syllables
-_GOLD_CUTS = (
-    "gold_cuts is the punctuation paper's protocol, with windows cut at true sentence ends. Real input has none."
-)
-
-
-@dataclass(frozen=True)
-class Result:
-    name: str
-    scores: Scores
-    decides: bool = False
-    notes: list[str] = field(default_factory=list)
 
 
 def results_on(
@@ -41,13 +29,13 @@ def results_on(
     protocol there too.
     """
     model = load_bundle(bundle)
-    is_known = load_known_words(bundle) if isinstance(model, Segmenter) else None
-    deciding = {text.name for text in deciding_sets(sets, model.criteria if isinstance(model, Segmenter) else ())}
+    is_known = load_known_words(bundle)
+    deciding = {text.name for text in deciding_sets(sets, model.criteria)}
     for text in sets:
         notes = [STARTER_NOTICE] if text.starter else []
         if not text.in_domain:
             notes.append(f"{text.corpus} is another domain: none of it is trained on.")
-        if isinstance(model, Segmenter) and (used := criterion_for(model, text)) != text.criterion:
+        if (used := criterion_for(model, text)) != text.criterion:
             notes.append(
                 f"The model has not learnt the criterion {text.criterion}; {text.corpus} is scored with {used}."
             )
@@ -61,9 +49,9 @@ def results_on(
         if calibrates and (answers := list(answers_on(model, text.head(_CALIBRATION_SIZE)))):
             scores["calibration_error"] = calibration_error(answers)
         results = [Result(text.name, scores, text.name in deciding, notes)]
-        if not isinstance(model, Segmenter) and (text.split == "test" or in_experiment):
-            at_gold_cuts = score(text, predict_at_gold_cuts(model, text))
-            results.append(Result(f"{text.name}/gold_cuts", at_gold_cuts, notes=[_GOLD_CUTS]))
+        for protocol in text.task.protocols if text.split == "test" or in_experiment else ():
+            scores = score(text, protocol.predict(model, text.sentences))
+            results.append(Result(f"{text.name}/{protocol.name}", scores, notes=[protocol.note]))
         yield results
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from judou.evaluation.results import Result
+from judou.evaluation.records import Result
 from judou.markdown import markdown_table
 from judou.text.marks import LABELS
 

@@ -4,28 +4,28 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from judou.corpus.corpora import Corpus, with_raw_text
-from judou.corpus.domains import corpora_to_adapt_to
-from judou.corpus.past import past_corpora
-from judou.corpus.setting_up import version_data
-from judou.corpus.versions import list_files, object_store
+from judou.data.corpora import Corpus, with_raw_text
+from judou.data.dvc_store import object_store
+from judou.data.past_versions import past_corpora
 from judou.errors import JudouError
-from judou.experiments.design import Cell, Design
+from judou.experiments.experiment_file import Cell, Experiment
 from judou.experiments.outcomes import Outcome
 from judou.experiments.selection import select
-from judou.settings.files import read_yaml
+from judou.models.segmenter.domains import corpora_to_adapt_to
+from judou.pipeline.plans import plan_run
+from judou.pipeline.records import Scope, StageHistory
+from judou.pipeline.run_spec import RunSpec
 from judou.settings.resolving import flatten, resolve_settings
-from judou.settings.schema import TASK_OF, Settings
-from judou.stages.documents import History, Scope
-from judou.stages.planning import plan_task
-from judou.stages.pointer import Pointer
+from judou.settings.schema import Settings
 from judou.workspace import SETTINGS_FORMAT, Workspace
+from judou.workspace.setting_up import version_data
+from judou.yaml_files import read_yaml
 
 
 @dataclass(frozen=True)
 class Job:
     cell: Cell
-    pointer: Pointer
+    pointer: RunSpec
     path: Path  # of its outcome, named by the key of its last stage: other data, settings or code make another
     code: dict[str, str]  # the digest of each stage's
 
@@ -33,7 +33,7 @@ class Job:
     def outcome(self) -> Outcome | None:
         return Outcome.read(self.path)
 
-    def finish(self, history: History) -> None:
+    def finish(self, history: StageHistory) -> None:
         """The DAG plans anew with the code that it finds, and that code's scores must not pass for this one's."""
         if any(self.code.get(record.stage, record.code) != record.code for record in history.records):
             raise JudouError(
@@ -62,8 +62,8 @@ def settings_of(cell: Cell, workspace: Workspace | None, assignments: Sequence[s
 class Jobs:
     """Of the workspace's data as it lies now."""
 
-    def __init__(self, workspace: Workspace, design: Design, assignments: Sequence[str]) -> None:
-        self._workspace, self._branch, self._assignments = workspace, design.branch, assignments
+    def __init__(self, workspace: Workspace, design: Experiment, assignments: Sequence[str]) -> None:
+        self._workspace, self._model, self._assignments = workspace, design.model_kind, assignments
         self._version, self._store = version_data(workspace), object_store(workspace.root)
         self._selected: dict[str, tuple[str, list[str], list[str]]] = {}
         self._made: dict[tuple[str, bool], Job] = {}
@@ -74,24 +74,24 @@ class Jobs:
         return self._made[key]
 
     def _make(self, cell: Cell, scores_test: bool) -> Job:
-        task, settings = TASK_OF[self._branch], settings_of(cell, self._workspace, self._assignments)
+        task, settings = self._model.task, settings_of(cell, self._workspace, self._assignments)
         data_hash, criteria, with_raw = self._data_of(cell)
-        if task == "segment" and settings.adaptation.method != "none":
+        if task.uses_raw_text and settings.adaptation.method != "none":
             corpora_to_adapt_to(with_raw, settings.adaptation.corpora)
-        if task == "segment" and settings.default_criterion not in criteria:
+        if task.has_criteria and settings.default_criterion not in criteria:
             if "default_criterion" in [*cell.settings, *assigned_keys(self._assignments)]:
                 raise JudouError(f"No corpus of {cell.variant!r} teaches the criterion {settings.default_criterion}.")
             settings.default_criterion = criteria[0]
-        scope = Scope(branch=self._branch, scores_test=scores_test)
-        pointer = Pointer(data_hash=data_hash, store=self._store, settings=settings, tasks=[task], scope=scope)
-        plans = plan_task(task, settings, list_files(self._store, data_hash), self._store, scope)
+        scope = Scope(branch=self._model.branch, scores_test=scores_test)
+        pointer = RunSpec(data_hash=data_hash, store=self._store, settings=settings, tasks=[task.name], scope=scope)
+        plans = [plan for plan in plan_run(pointer) if plan.key]
         path = self._workspace.state / "experiments" / f"{plans[-1].key}.json"
         return Job(cell, pointer, path, {plan.stage: plan.code for plan in plans})
 
     def _data_of(self, cell: Cell) -> tuple[str, list[str], list[str]]:
         """Its hash, the criteria that it teaches in the file's order, and its corpora with raw text."""
         if (named := repr(cell.corpora)) not in self._selected:
-            task, order = TASK_OF[self._branch], list(cell.corpora or ())
+            task, order = self._model.task.name, list(cell.corpora or ())
             data_hash = select(self._store, self._version, task, cell.corpora)
 
             def place(corpus: Corpus) -> int:

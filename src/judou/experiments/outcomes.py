@@ -2,14 +2,16 @@
 
 import json
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
 from judou import storage
 from judou.errors import NewerFormat
-from judou.stages.documents import History
-from judou.training.sources import split_encoder
+from judou.pipeline.records import StageHistory
+from judou.pipeline.summaries import AdaptationSummary, DataSummary, EvaluationSummary, TrainingSummary
+from judou.settings.resolving import nested_keys
+from judou.training.encoder_sources import split_encoder
 
 OUTCOME_FORMAT = 1
 
@@ -25,24 +27,21 @@ class Outcome(BaseModel):
     predictor_accuracy: float | None
 
     @classmethod
-    def of(cls, history: History) -> "Outcome":
-        evaluated = [record for record in history.records if record.stage == "evaluate"][-1]
-        tagger = "segmenter" if evaluated.task == "segment" else "punctuator"
-        fit = history.of(f"train_{tagger}").settings[tagger]
-        sizes = {each["name"]: each["size"] for each in history.of("validate").summary["sets"]}
-        train = {name.removesuffix("/train"): size for name, size in sizes.items() if name.endswith("/train")}
-        epoch = min(sum(train.values()), fit["budget"] or sum(train.values()))
-        frozen = f" ({fit['frozen_layers']} frozen)" if fit["frozen_layers"] else ""
-        raw = history.of("adapt").summary.get("characters") if tagger == "segmenter" else None
-        adapted = f", then {raw / 1000:.0f}K raw" if raw else ""
+    def of(cls, history: StageHistory) -> "Outcome":
+        """The outcome of a cell's run."""
+        evaluated, seen = history.summary(EvaluationSummary), nested_keys(history.dotted_settings)
+        predictor = next((record.summary for record in history.records if "predictor.encoder" in record.settings), None)
+        tagger, encoder, trained_on = seen.get(history.records[-1].model.encoder_block), "", ""
+        if tagger:  # a student of gold alone has no teacher
+            encoder, trained_on = _encoder(tagger), _trained_on(history, tagger["epochs"], tagger["budget"])
         return cls(
-            scores={result["name"]: result["scores"] for result in evaluated.summary["results"]},
-            counts=evaluated.summary["counts"],
-            digests=evaluated.summary["digests"],
+            scores={result.name: result.scores for result in evaluated.results},
+            counts=evaluated.counts,
+            digests=evaluated.digests,
             minutes=sum(record.seconds for record in history.records if record.key) / 60,
-            encoder=f"{Path(split_encoder(fit['encoder'])[0]).name}: {fit['layers'] or 'all'} layers{frozen}",
-            trained_on=f"{' + '.join(train)}: {fit['epochs']} × {epoch / 1000:.0f}K{adapted}",
-            predictor_accuracy=history.of("train_predictor").summary["dev_score"] if tagger == "segmenter" else None,
+            encoder=encoder,
+            trained_on=trained_on,
+            predictor_accuracy=predictor.dev_score if isinstance(predictor, TrainingSummary) else None,
         )
 
     @classmethod
@@ -58,3 +57,16 @@ class Outcome(BaseModel):
 
     def write(self, path: Path) -> None:
         storage.write_bytes(str(path), self.model_dump_json().encode())
+
+
+def _encoder(tagger: dict[str, Any]) -> str:
+    frozen = f" ({tagger['frozen_layers']} frozen)" if tagger["frozen_layers"] else ""
+    return f"{Path(split_encoder(tagger['encoder'])[0]).name}: {tagger['layers'] or 'all'} layers{frozen}"
+
+
+def _trained_on(history: StageHistory, epochs: int, budget: int | None) -> str:
+    sets = history.summary(DataSummary).sets
+    train = {each.name.removesuffix("/train"): each.size for each in sets if each.name.endswith("/train")}
+    epoch, adaptation = min(sum(train.values()), budget or sum(train.values())), history.find(AdaptationSummary)
+    adapted = f", then {adaptation.characters / 1000:.0f}K raw" if adaptation else ""
+    return f"{' + '.join(train)}: {epochs} × {epoch / 1000:.0f}K{adapted}"

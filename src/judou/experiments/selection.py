@@ -9,14 +9,15 @@ from typing import Annotated, Literal
 
 from pydantic import Field, PositiveInt, model_validator
 
-from judou.corpus.catalogue import catalogue
-from judou.corpus.corpora import Corpus, find_corpora
-from judou.corpus.manifest import CorpusFile, Holdout
-from judou.corpus.sentences import Sentence, Split
-from judou.corpus.versions import files_of_task, list_files, write_files, write_listing, write_object
+from judou.data.catalogue import catalogue
+from judou.data.corpora import Corpus, find_corpora
+from judou.data.dvc_store import files_of_task, list_files, write_files, write_listing, write_object
+from judou.data.manifest import CorpusFile, Holdout
+from judou.data.sentences import Split
 from judou.errors import JudouError
-from judou.settings.schema import Task
-from judou.settings.strict import Strict
+from judou.strict import Strict
+from judou.tasks import TASKS
+from judou.tasks.sentence import Sentence, TaskName
 
 Amount = Literal["all"] | PositiveInt  # the first so many characters or syllables
 
@@ -48,7 +49,7 @@ def scored_corpora(selection: Selection | None) -> list[str]:
     return [name for name, part in selection.items() if part == "all" or {"dev", "test"} & {*part.amounts, *part.cut}]
 
 
-def select(store: str, version: str, task: Task, selection: Selection | None) -> str:
+def select(store: str, version: str, task: TaskName, selection: Selection | None) -> str:
     """Returns the hash of the selection. A whole corpus keeps its files, and so shares stages with `judou run`."""
     files = files_of_task(list_files(store, version), task)
     if selection is None:
@@ -63,14 +64,17 @@ def select(store: str, version: str, task: Task, selection: Selection | None) ->
     return write_listing(store, taken)
 
 
-def _store_part(store: str, files: dict[str, str], task: Task, part: Part) -> dict[str, str]:
+def _store_part(store: str, files: dict[str, str], task: TaskName, part: Part) -> dict[str, str]:
     with TemporaryDirectory() as scratch:
         write_files(store, files, Path(scratch))
         (corpus,) = find_corpora(Path(scratch), task)
         (folder := Path(scratch, "part")).mkdir()
         listed = []
         for split, sentences in _cut(corpus, part.cut) if part.cut else _heads(corpus, part.amounts):
-            lines = (json.dumps(_record(sentence, split), ensure_ascii=False) + "\n" for sentence in sentences)
+            lines = (
+                json.dumps(sentence.as_json(labelled=split != "raw"), ensure_ascii=False) + "\n"
+                for sentence in sentences
+            )
             (folder / f"{split}.jsonl").write_text("".join(lines), "utf-8")
             listed.append(CorpusFile(name=f"{split}.jsonl", split=split, format="jsonl"))
         corpus.manifest.model_copy(update={"files": listed, "holdout": Holdout()}).write(folder)
@@ -88,7 +92,7 @@ def _heads(corpus: Corpus, amounts: dict[Split, Amount]) -> Iterator[tuple[Split
 
 
 def _cut(corpus: Corpus, shares: dict[Split, int]) -> Iterator[tuple[Split, list[Sentence]]]:
-    if "raw" in shares and corpus.task == "punctuate":
+    if "raw" in shares and not TASKS[corpus.task].uses_raw_text:
         raise JudouError(f"The punctuator has no use for raw text. Take raw out of the cut of {corpus.name}.")
     labelled = [sentence for file, sentences in corpus.files if file.split != "raw" for sentence in sentences]
     edges = (round(len(labelled) * end / sum(shares.values())) for end in accumulate(shares.values(), initial=0))
@@ -96,9 +100,3 @@ def _cut(corpus: Corpus, shares: dict[Split, int]) -> Iterator[tuple[Split, list
         if start == stop:
             raise JudouError(f"The cut leaves no {split} text of the {len(labelled):,} sentences of {corpus.name}.")
         yield split, labelled[start:stop]
-
-
-def _record(sentence: Sentence, split: Split) -> dict[str, list[str]]:
-    if sentence.labels:
-        return {"words": sentence.words, "labels": sentence.labels}
-    return {"words": ["".join(sentence.words)] if split == "raw" else sentence.words}

@@ -7,7 +7,7 @@ from statistics import fmean
 
 import numpy as np
 
-from judou.corpus.sentences import FEWEST_TO_JUDGE
+from judou.data.sentences import FEWEST_TO_JUDGE
 from judou.evaluation.bootstrap import paired_gains
 from judou.evaluation.counts import Counts, f1_of, pooled
 
@@ -53,7 +53,7 @@ class Verdict:
 
 
 @dataclass(frozen=True)
-class Rival:
+class ChampionScores:
     """The champion, on the current dev sets."""
 
     number: int
@@ -72,13 +72,13 @@ def against_floor(ours: Mapping[str, Counts], floor: float) -> Verdict:
     return Verdict(VerdictKind.ABOVE_FLOOR if mean >= floor else VerdictKind.UNDER_FLOOR, reason, figures)
 
 
-def against_champion(ours: Mapping[str, Counts], rival: Rival, confidence: float) -> Verdict:
+def against_champion(ours: Mapping[str, Counts], scored: ChampionScores, confidence: float) -> Verdict:
     """Whether the challenger is clearly better. Neither model is scored on sentences that one of them has learnt."""
-    champion, mine, theirs, notes = f"version {rival.number}", {}, {}, []
+    champion, mine, theirs, notes = f"version {scored.number}", {}, {}, []
     for name, counts in ours.items():
-        seen = sorted(rival.trained_on.get(name, ()))
+        seen = sorted(scored.trained_on.get(name, ()))
         if comparable := len(counts) - len(seen) >= min(_LEAST_SHARE * len(counts), _LEAST_SENTENCES):
-            mine[name], theirs[name] = np.delete(counts, seen, 0), np.delete(rival.counts[name], seen, 0)
+            mine[name], theirs[name] = np.delete(counts, seen, 0), np.delete(scored.counts[name], seen, 0)
         if seen:
             fate = "they are" if comparable else "the set is"
             notes.append(

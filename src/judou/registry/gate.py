@@ -1,7 +1,7 @@
 """The gate: scores a version and the champion as the registry holds them, and promotes only a better one."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import cast
@@ -9,21 +9,19 @@ from typing import cast
 from mlflow.exceptions import MlflowException
 from mlflow.pyfunc import load_model
 
-from judou.corpus.past import Dropped, past_corpora, trained_on
-from judou.corpus.sentences import TextSet
-from judou.corpus.versions import files_of_task, list_files
+from judou.data.dvc_store import files_of_task, list_files
+from judou.data.past_versions import Dropped, past_corpora, trained_on
+from judou.data.sentences import TextSet
 from judou.errors import JudouError, without_passwords
-from judou.evaluation.contract import contract_fault
 from judou.evaluation.counts import Counts, counts_by_set
-from judou.evaluation.scoring import digest_of
-from judou.registry.comparison import Rival, Verdict, VerdictKind, against_champion, against_floor
+from judou.evaluation.scoring import criterion_for, digest_of
+from judou.registry.comparison import ChampionScores, Verdict, VerdictKind, against_champion, against_floor
 from judou.registry.history import REPLACED, ROLLED_BACK, THE_GATE, promote
 from judou.registry.versions import BUNDLE_IN_MODEL, Registry, Version
 from judou.runtime.bundle import load_bundle
-from judou.settings.schema import Task
+from judou.tasks.base import Task
 
 CRITERION_TAG = "default_criterion"
-RECIPE_TAG = "recipe"  # a digest of the data and settings that made it
 STARTER_TAG = "notice"
 DROPPED_TAG = "dropped_overlap"  # which held-out text its training left out; only whole lines if there is no tag
 GATE_TAG = "gate"  # the verdict with its figures, and what it was reached on
@@ -32,7 +30,7 @@ _NO_DATA = "The champion's data cannot be read from the DVC store. If it held de
 
 
 @dataclass(frozen=True)
-class Trial:
+class GateInputs:
     """What a version is judged on."""
 
     task: Task
@@ -42,12 +40,13 @@ class Trial:
     floor: float
     confidence: float
     automatic: bool
+    has_same_recipe: Callable[[Version], bool]  # whether the same data and settings made another version
 
 
 class Gate:
-    def __init__(self, registry: Registry, version: Version, trial: Trial) -> None:
-        self._registry, self._version, self._trial = registry, version, trial
-        self.rival: Rival | None = None  # the champion, if it has been scored
+    def __init__(self, registry: Registry, version: Version, inputs: GateInputs) -> None:
+        self._registry, self._version, self._inputs = registry, version, inputs
+        self.champion_scores: ChampionScores | None = None  # the champion, if it has been scored
         self._lacks_champions_data = False
 
     def decide(self) -> Verdict:
@@ -67,18 +66,18 @@ class Gate:
                 break
         stored = asdict(verdict) | {"passed": verdict.passed, "grounds": grounds}
         registry.set_tag(version, GATE_TAG, json.dumps(stored))
-        if verdict.passed and not self._trial.automatic:
+        if verdict.passed and not self._inputs.automatic:
             command = f"judou models promote {version.name} {version.number}"
             verdict = verdict.noting(f"gate.automatic is off, so it waits for `{command}`.")
         registry.set_tag(version, "verdict", verdict.reason)
-        if verdict.passed and self._trial.automatic:
+        if verdict.passed and self._inputs.automatic:
             promote(registry, version, verdict.reason, who=THE_GATE)
         return verdict
 
     def _verdict(self, champion: Version | None) -> tuple[Verdict, list[object]]:
         """The verdict, and what it stands on. After a fault of a store that is nothing, so the next run tries again."""
-        trial, stored = self._trial, json.loads(self._version.tags.get(GATE_TAG, "{}"))
-        grounds: list[object] = [champion and champion.number, digest_of(trial.dev), trial.floor, trial.confidence]
+        inputs, stored = self._inputs, json.loads(self._version.tags.get(GATE_TAG, "{}"))
+        grounds: list[object] = [champion and champion.number, digest_of(inputs.dev), inputs.floor, inputs.confidence]
         if "kind" in stored and stored["grounds"] == grounds:
             return Verdict(VerdictKind(stored["kind"]), stored["reason"], stored["figures"]), grounds
         try:
@@ -89,9 +88,10 @@ class Gate:
 
     def _withdrawn(self) -> str:
         """Other hardware or a newer library makes a new version of the same model."""
-        ours = {(tag, value) for tag, value in self._version.tags.items() if tag in (RECIPE_TAG, "weights_sha256")}
+        weights = self._version.tags["weights_sha256"]
         for other in self._registry.versions(self._version.name):
-            if ours & other.tags.items() and other.tags.keys() & {ROLLED_BACK, REPLACED}:
+            is_withdrawn = other.tags.keys() & {ROLLED_BACK, REPLACED}
+            if is_withdrawn and (other.tags.get("weights_sha256") == weights or self._inputs.has_same_recipe(other)):
                 which = (
                     "It" if other.number == self._version.number else f"It is the same as version {other.number}, which"
                 )
@@ -100,7 +100,7 @@ class Gate:
         return ""
 
     def _judge(self, champion: Version | None) -> Verdict:
-        alone = against_floor(self._counts, self._trial.floor)
+        alone = against_floor(self._counts, self._inputs.floor)
         if not alone.passed:
             return alone
         if champion is None:
@@ -117,18 +117,20 @@ class Gate:
                 model = load_bundle(folder)
         except (JudouError, MlflowException, OSError) as error:
             raise _Unusable(f"It cannot be compared: the champion does not load. {error}") from error
-        dev, confidence, notes = self._trial.dev, self._trial.confidence, []
+        dev, confidence, notes = self._inputs.dev, self._inputs.confidence, []
         old, new = (each.tags.get(CRITERION_TAG, "") for each in (champion, self._version))
         change = f"The default criterion changes from {old} to {new}"
         if old != new and champion.tags.get("weights_sha256") == self._version.tags["weights_sha256"]:
             return Verdict(VerdictKind.SAME_WEIGHTS, f"{change}, with the weights of version {champion.number}.")
-        if unlearnt := [text.name for text in dev if text.criterion not in getattr(model, "criteria", [""])]:
+        if unlearnt := [text.name for text in dev if text.criterion != criterion_for(model, text)]:
             notes.append(f"The champion has not learnt the criterion of {', '.join(unlearnt)}, and cuts by {old}.")
-        self.rival = Rival(champion.number, counts_by_set(model, dev), self._trained_on_by_either(champion))
-        verdict = against_champion(self._counts, self.rival, confidence)
+        self.champion_scores = ChampionScores(
+            champion.number, counts_by_set(model, dev), self._trained_on_by_either(champion)
+        )
+        verdict = against_champion(self._counts, self.champion_scores, confidence)
         if old != new and verdict.kind == VerdictKind.NOT_BETTER:
             by_old = counts_by_set(model, (replace(text, criterion=old) for text in dev if text.criterion == new))
-            as_used = replace(self.rival, counts={**self.rival.counts, **by_old})
+            as_used = replace(self.champion_scores, counts={**self.champion_scores.counts, **by_old})
             verdict = against_champion(self._counts, as_used, confidence)
             notes.append(f"{change}, so the champion is scored there by {old}, which its `cut` follows.")
         return verdict.noting(*notes)
@@ -146,22 +148,22 @@ class Gate:
         try:
             with self._registry.model(self._version) as folder:
                 model = load_bundle(folder / BUNDLE_IN_MODEL)
-                fault = contract_fault(model, load_model(str(folder)).predict)
+                fault = self._inputs.task.contract_fault(model, load_model(str(folder)).predict)
         except Exception as error:  # whatever stops it here would stop it for users
             raise _Unusable(f"It does not load from the registry and answer: {error}") from error
         if fault:
             raise _Unusable(f"It breaks the text contract: {fault}.")
-        return counts_by_set(model, self._trial.dev)
+        return counts_by_set(model, self._inputs.dev)
 
     def _trained_on(self, version: Version) -> dict[str, set[int]]:
-        trial, data_hash = self._trial, version.tags["data_hash"]
+        inputs, data_hash = self._inputs, version.tags["data_hash"]
         dropped = cast(Dropped, version.tags.get(DROPPED_TAG, "lines"))
         if json.loads(version.tags["settings"])["keep_overlap"]:
             dropped = "nothing"
-        if dropped == "runs" and files_of_task(list_files(trial.store, data_hash), trial.task) == trial.files:
+        if dropped == "runs" and files_of_task(list_files(inputs.store, data_hash), inputs.task.name) == inputs.files:
             return {}
-        with past_corpora(trial.store, data_hash, trial.task) as corpora:
-            return trained_on(corpora, dropped, trial.dev)
+        with past_corpora(inputs.store, data_hash, inputs.task.name) as corpora:
+            return trained_on(corpora, dropped, inputs.dev)
 
 
 class _Unusable(Exception):

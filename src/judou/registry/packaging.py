@@ -12,11 +12,13 @@ from mlflow.types import ColSpec, ParamSchema, ParamSpec, Schema
 from mlflow.types.schema import Array, DataType
 
 from judou.runtime.bundle import read_spec
+from judou.tasks import task_named
 
 _PACKAGE = Path(__file__).parents[1]
 _SCRIPT = Path(__file__).with_name("pyfunc_model.py")
 _CARRIED = ("errors.py", "text/**/*", "runtime/**/*")
 _REQUIREMENTS = ("mlflow", "numpy", "onnxruntime", "regex", "tokenizers")
+_PARAM_TYPES = {bool: DataType.boolean, str: DataType.string}
 
 
 def save_pyfunc(bundle: Path, target: Path) -> None:
@@ -42,11 +44,10 @@ def save_pyfunc(bundle: Path, target: Path) -> None:
 
 def _signature(bundle: Path) -> ModelSignature:
     spec = read_spec(bundle)
-    if spec.task == "segment":
-        output, params = Array(DataType.string), [ParamSpec("criterion", DataType.string, spec.default_criterion)]
-    else:
-        output = DataType.string
-        params = [ParamSpec("capitalize", DataType.boolean, False), ParamSpec("final_mark", DataType.boolean, True)]
+    task = task_named(spec.task)
+    output = Array(DataType.string) if task.tags_mark_words else DataType.string
+    defaults = dict(task.options) | ({"criterion": spec.default_criterion} if task.has_criteria else {})
+    params = [ParamSpec(name, _PARAM_TYPES[type(value)], value) for name, value in defaults.items()]
     return ModelSignature(Schema([ColSpec(DataType.string)]), Schema([ColSpec(output)]), ParamSchema(params))
 
 

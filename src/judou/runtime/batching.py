@@ -6,8 +6,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain, islice
 from typing import TypeVar
 
-Job = TypeVar("Job")
-Result = TypeVar("Result")
+Work = TypeVar("Work")
+Done = TypeVar("Done")
 
 
 def batches_of(texts: Iterable[str], characters: int) -> Iterator[list[str]]:
@@ -22,13 +22,13 @@ def batches_of(texts: Iterable[str], characters: int) -> Iterator[list[str]]:
         yield batch
 
 
-def ordered_map(work: Callable[[Job], Result], jobs: Iterator[Job], threads: int) -> Iterator[Result]:
+def ordered_map(work: Callable[[Work], Done], jobs: Iterator[Work], threads: int) -> Iterator[Done]:
     """Unlike Executor.map, this reads only a little ahead, and starts no thread for a single job."""
     first = list(islice(jobs, 2)) if threads > 1 else []
     if len(first) < 2:
         yield from map(work, chain(first, jobs))
         return
-    pending: deque[Future[Result]] = deque()
+    pending: deque[Future[Done]] = deque()
     with ThreadPoolExecutor(threads) as pool:
         for job in chain(first, jobs):
             pending.append(pool.submit(work, job))

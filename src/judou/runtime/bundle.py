@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -9,14 +10,13 @@ from typing import Any
 from tokenizers import Tokenizer
 
 from ..errors import JudouError
-from .crf_cutter import CrfCutter
-from .ngrams import Ngrams
-from .punctuator import Punctuator
-from .segmenter import Segmenter
-from .sessions import Session
-from .sessions import usable_cores as usable_cores
+from .punctuate.punctuator import Punctuator
+from .segment.crf_decoder import CrfDecoder
+from .segment.fast_decoder import FastDecoder, StudentNetwork, StudentSpec
+from .segment.ngrams import Ngrams
+from .segment.segmenter import Segmenter
+from .sessions import Session, usable_cores
 from .spec import Network, Spec
-from .student_cutter import StudentCutter, StudentNetwork, StudentSpec
 
 FORMAT_VERSION = 2  # version 1 loads the same way; its lineage names files, and its known words are unfiltered
 MANIFEST = "bundle.json"
@@ -26,14 +26,19 @@ NGRAMS = "ngrams.npz"
 
 Model = Segmenter | Punctuator
 
-_KINDS = {"tagger": (Spec, TOKENIZER), "student": (StudentSpec, NGRAMS)}
+_KINDS: dict[str, tuple[type[Spec | StudentSpec], str]] = {
+    "tagger": (Spec, TOKENIZER),
+    "student": (StudentSpec, NGRAMS),
+}
+_TAGGERS: dict[str, Callable[[Spec, Tokenizer, Network], Model]] = {
+    "segment": lambda *parts: Segmenter(CrfDecoder(*parts)),
+    "punctuate": Punctuator,
+}
 
 
 def assemble(spec: Spec, tokenizer: Tokenizer, network: Network) -> Model:
     """The model for the spec's task."""
-    if spec.task == "segment":
-        return Segmenter(CrfCutter(spec, tokenizer, network))
-    return Punctuator(spec, tokenizer, network)
+    return _TAGGERS[spec.task](spec, tokenizer, network)
 
 
 def onnx_network(path: Path, threads: int | None = None) -> Network:
@@ -51,7 +56,7 @@ def load_bundle(folder: Path, threads: int | None = None) -> Model:
     manifest = verified_manifest(folder)
     if manifest["kind"] == "student":
         spec, ngrams = StudentSpec(**manifest["spec"]), Ngrams.load(folder / NGRAMS)
-        return Segmenter(StudentCutter(spec, ngrams, onnx_student(folder / WEIGHTS), threads or usable_cores()))
+        return Segmenter(FastDecoder(spec, ngrams, onnx_student(folder / WEIGHTS), threads or usable_cores()))
     return assemble(*tagger_parts(folder, threads))
 
 
@@ -100,7 +105,8 @@ def read_manifest(folder: Path) -> dict[str, Any]:
 def read_spec(folder: Path) -> Spec | StudentSpec:
     """A bundle's decoding parameters."""
     manifest = read_manifest(folder)
-    return (StudentSpec if manifest["kind"] == "student" else Spec)(**manifest["spec"])
+    spec_type, _ = _KINDS[manifest["kind"]]
+    return spec_type(**manifest["spec"])
 
 
 def write_manifest(folder: Path, spec: Spec | StudentSpec, lineage: dict[str, Any]) -> None:

@@ -55,8 +55,9 @@ class Session:
         self._inputs, self._output, self._threads = inputs, output, threads
         self._lock = threading.Lock()
         self._session: onnxruntime.InferenceSession | None = _start(weights, threads)
-        in_memory = isinstance(weights, bytes)
-        self._file = _OpenFile.holding(weights) if in_memory else _OpenFile(os.open(weights, os.O_RDONLY))
+        self._file = (
+            _OpenFile.holding(weights) if isinstance(weights, bytes) else _OpenFile(os.open(weights, os.O_RDONLY))
+        )
         if threads != 1:
             _THREADED.add(self)
 

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field
 
-from judou.settings.strict import Strict
+from judou.strict import Strict
 
 ENCODER_FOLDER = "/encoders"  # where pods mount `encoder_volume`
 

@@ -1,4 +1,4 @@
-# A profile sets sizes and budgets over `common`. Every stage runs in every profile.
+# A profile sets sizes and budgets over `common`.
 common:
   seed: 13
   precision: auto
@@ -27,7 +27,6 @@ common:
   mrt:
     <<: *fit
     candidates: 10
-    search: sample
     alpha: 0.5
     lambda: 0.1
     risk: predictor

@@ -14,7 +14,7 @@ _LAST = "last.pt"
 
 
 @dataclass
-class Standing:
+class TrainState:
     step: int = 0
     best_step: int = 0
     best_score: float = float("-inf")
@@ -25,34 +25,34 @@ class Checkpoints:
         self._folder, self._model, self._optimizer = folder, model, optimizer
         self._best: dict[str, Tensor] = {}  # in memory too: another run of the same stage may clear the folder
 
-    def resume(self) -> Standing:
+    def resume(self) -> TrainState:
         """From the start, where there is no checkpoint or it is damaged."""
         try:
-            state = self._read(_LAST)
-            standing = Standing(**state["standing"])
-            if standing.best_score > float("-inf"):
-                self._best = self._read(f"best-{standing.best_step}.pt")
+            saved = self._read(_LAST)
+            state = TrainState(**saved["state"])
+            if state.best_score > float("-inf"):
+                self._best = self._read(f"best-{state.best_step}.pt")
         except JudouError:  # the store cannot be reached, which says nothing of the checkpoint
             raise
         except Exception:  # torch fails in many ways on a damaged file
-            return Standing()
-        self._model.load_state_dict(state["weights"], strict=False)
-        if "optimizer" in state:
-            self._optimizer.load_state_dict(state["optimizer"])
-        return standing
+            return TrainState()
+        self._model.load_state_dict(saved["weights"], strict=False)
+        if "optimizer" in saved:
+            self._optimizer.load_state_dict(saved["optimizer"])
+        return state
 
-    def save_last(self, standing: Standing) -> None:
-        state = {"weights": self._weights(), "optimizer": self._optimizer.state_dict(), "standing": asdict(standing)}
-        self._write(_LAST, state)
+    def save_last(self, state: TrainState) -> None:
+        saved = {"weights": self._weights(), "optimizer": self._optimizer.state_dict(), "state": asdict(state)}
+        self._write(_LAST, saved)
 
     def save_best(self, step: int) -> None:
         self._best = {name: value.to("cpu", copy=True) for name, value in self._weights().items()}
         self._write(f"best-{step}.pt", self._best)
 
-    def finish(self, standing: Standing) -> None:
+    def finish(self, state: TrainState) -> None:
         """Load the best weights. The stage clears the folder, once its output is written."""
         self._model.load_state_dict(self._best, strict=False)
-        self._write(_LAST, {"weights": {}, "standing": asdict(standing)})
+        self._write(_LAST, {"weights": {}, "state": asdict(state)})
 
     def _weights(self) -> dict[str, Tensor]:
         frozen = {name for name, p in self._model.named_parameters(remove_duplicate=False) if not p.requires_grad}

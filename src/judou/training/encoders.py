@@ -10,8 +10,8 @@ from torch import nn
 
 from judou.errors import JudouError
 from judou.runtime.spec import Spec
-from judou.settings.schema import EncoderFit
-from judou.training.sources import split_encoder, unavailable
+from judou.training.encoder_sources import split_encoder, unavailable
+from judou.training.settings import EncoderSettings
 
 # Loading an encoder without its pretraining head, or its upper layers, is meant.
 transformers.logging.set_verbosity_error()
@@ -28,14 +28,14 @@ class Pretrained:
     mask_id: int | None
 
 
-def load_pretrained(fit: EncoderFit, task: str, masked_lm: bool = False) -> Pretrained:
-    name, revision = split_encoder(fit.encoder)
+def load_pretrained(settings: EncoderSettings, task: str, masked_lm: bool = False) -> Pretrained:
+    name, revision = split_encoder(settings.encoder)
     kind = transformers.AutoModelForMaskedLM if masked_lm else transformers.AutoModel
     try:
         config = transformers.AutoConfig.from_pretrained(name, revision=revision)
-        config.num_hidden_layers = min(config.num_hidden_layers, fit.layers or config.num_hidden_layers)
+        config.num_hidden_layers = min(config.num_hidden_layers, settings.layers or config.num_hidden_layers)
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, revision=revision)
-        if fit.pretrained:
+        if settings.pretrained:
             model = kind.from_pretrained(name, revision=revision, config=config, dtype=torch.float32)
         else:
             model = kind.from_config(config, dtype=torch.float32)
@@ -44,7 +44,7 @@ def load_pretrained(fit: EncoderFit, task: str, masked_lm: bool = False) -> Pret
     special = tokenizer.cls_token_id, tokenizer.sep_token_id, tokenizer.unk_token_id
     if None in special:
         raise JudouError(f"{name} is not a BERT-like encoder: its tokenizer lacks a start, end or unknown token.")
-    window = min(fit.window, config.max_position_embeddings - _RESERVED_POSITIONS)
+    window = min(settings.window, config.max_position_embeddings - _RESERVED_POSITIONS)
     return Pretrained(model, tokenizer.backend_tokenizer, Spec(task, *special, window), tokenizer.mask_token_id)
 
 

@@ -1,0 +1,1 @@
+"""Runs the DAG on a Kubeflow cluster."""

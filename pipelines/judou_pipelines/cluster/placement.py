@@ -1,0 +1,41 @@
+"""What a task needs to become a pod: resources, variables, secrets, and for some a GPU."""
+
+from typing import Any
+
+from kfp import kubernetes
+
+from judou.registry.tracking import LAUNCH_VARIABLE
+from judou.settings.cluster import ENCODER_FOLDER, Cluster
+
+_KFP_RUN_ID = "metadata.labels['pipeline/runid']"
+
+
+def place(task: Any, heavy: bool, cluster: Cluster, gpu: bool) -> None:
+    """Give a task its resources and environment. A heavy one gets retries, and the GPU if there is one."""
+    cpus, memory = (cluster.training_cpus, cluster.training_memory) if heavy else (cluster.cpus, cluster.memory)
+    task.set_cpu_request(str(cpus)).set_cpu_limit(str(cpus)).set_memory_request(memory).set_memory_limit(memory)
+    variables = {
+        "MLFLOW_TRACKING_URI": cluster.tracking_uri,
+        "AWS_ENDPOINT_URL": cluster.s3_endpoint,
+        "HF_ENDPOINT": cluster.encoder_mirror,
+        # torch and ONNX Runtime would count the node's cores.
+        "OMP_NUM_THREADS": str(cpus),
+        "PYTHON_CPU_COUNT": str(cpus),
+        "JUDOU_NEEDS_GPU": "1" if heavy and gpu else None,
+    }
+    if cluster.encoder_volume:
+        kubernetes.mount_pvc(task, cluster.encoder_volume, ENCODER_FOLDER)
+        variables |= {"HF_HUB_CACHE": ENCODER_FOLDER, "HF_HUB_OFFLINE": None if cluster.encoder_mirror else "1"}
+    for name, value in variables.items():
+        if value:
+            task.set_env_variable(name, value)
+    kubernetes.use_field_path_as_env(task, LAUNCH_VARIABLE, _KFP_RUN_ID)
+    for secret, _, key in (each.partition("/") for each in cluster.secrets):
+        kubernetes.use_secret_as_env(task, secret, {key: key})
+    if heavy and cluster.retries:
+        # By default KFP gives up an hour after the first try began, and does not retry a pod that was preempted.
+        task.set_retry(cluster.retries, "60s", backoff_factor=2, backoff_max_duration="168h", policy="Always")
+    if heavy and gpu:
+        task.set_accelerator_type(cluster.accelerator).set_accelerator_limit(1)
+        kubernetes.add_node_selector(task, *cluster.selector.split("="))
+        kubernetes.add_toleration(task, key=cluster.toleration, operator="Exists", effect="NoSchedule")

@@ -1,0 +1,80 @@
+"""Puts data and settings where a pod finds them, and checks what a run on the cluster needs."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+from judou.data.dvc_store import copy_version, default_remote, missing_objects
+from judou.errors import JudouError
+from judou.pipeline.graph import stage_difference
+from judou.pipeline.run_spec import RunSpec, pointer_in
+from judou.settings.cluster import ENCODER_FOLDER, Cluster
+from judou.settings.schema import Settings
+from judou.training.encoder_sources import local_folder
+from judou.workspace import Workspace
+
+_NO_REMOTE = "cluster.remote is not set, and DVC has no default remote."
+
+
+def remote_of(workspace: Workspace, settings: Settings) -> str | None:
+    """The address goes into the pointer and into KFP's jobs, so it may hold no password."""
+    remote = settings.cluster.remote or default_remote(workspace.root)
+    if remote and ":" in urlsplit(remote).netloc.rpartition("@")[0]:
+        raise JudouError(
+            f"DVC's remote {remote} holds a password, which runs would store. Take it out of the address; "
+            "S3's keys go in AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY."
+        )
+    return remote
+
+
+def host_of(cluster: Cluster) -> str | None:
+    """A runner and a laptop may reach one backend by different addresses."""
+    return os.environ.get("KFP_HOST") or cluster.host
+
+
+def publish(local: RunSpec, remote: str | None) -> int:
+    """The pointer moves last, so that no run sees it before its data. Returns how many files were sent."""
+    if remote is None:
+        raise JudouError(f"{_NO_REMOTE} Name one in judou.yaml, as s3://BUCKET/PATH.")
+    sent = copy_version(local.store, remote, local.data_hash)
+    local.model_copy(update={"store": remote}).write(pointer_in(remote))
+    return sent
+
+
+def change_of_stages(local: RunSpec, remote: str | None) -> str:
+    """How publishing would change the stages that a run needs, which a schedule cannot follow; empty if not at all."""
+    with suppress(JudouError):  # nothing is published yet
+        before = RunSpec.read(pointer_in(remote)).stages if remote else local.stages
+        return stage_difference([stage.name for stage in before], [stage.name for stage in local.stages])
+    return ""
+
+
+def published(settings: Settings, remote: str | None, address: str | None = None) -> RunSpec:
+    """What a run would train on. All that is missing for one is named at once."""
+    needed = {"host": host_of(settings.cluster), "image": settings.cluster.image}
+    needed["tracking_uri"] = settings.cluster.tracking_uri
+    faults = [f"cluster.{key} is not set." for key, value in needed.items() if not value]
+    pointer = None
+    if remote is None:
+        faults.append(_NO_REMOTE)
+    elif "://" not in remote or remote.startswith("file:"):
+        faults.append(f"The remote {remote} is a folder of this machine, which pods cannot read.")
+    else:
+        try:
+            pointer = RunSpec.read(address or pointer_in(remote))
+            if missing := missing_objects(remote, pointer.data_hash):
+                faults.append(f"The remote lacks {', '.join(missing[:3])}. Use `judou pipeline publish`.")
+            faults += _laptop_encoders(pointer, has_volume=bool(settings.cluster.encoder_volume))
+        except JudouError as error:
+            faults.append(f"{error} Use `judou pipeline publish`.")
+    if faults or pointer is None:
+        raise JudouError("The cluster cannot run this yet:\n" + "\n".join(f"  {fault}" for fault in faults))
+    return pointer
+
+
+def _laptop_encoders(pointer: RunSpec, has_volume: bool) -> Iterator[str]:
+    seen = {key: value for stage in pointer.stages for key, value in stage.settings_from(pointer.settings).items()}
+    for key, encoder in ((key, value) for key, value in seen.items() if key.endswith(".encoder")):
+        if local_folder(encoder) and not (has_volume and encoder.startswith(f"{ENCODER_FOLDER}/")):
+            yield f"{key} is the folder {encoder}. Pods see only {ENCODER_FOLDER}, of cluster.encoder_volume."

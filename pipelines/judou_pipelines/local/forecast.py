@@ -1,0 +1,23 @@
+"""Before a run: how much of the data its budgets let it use, and how much work each stage is."""
+
+from dataclasses import dataclass
+
+from judou.data.sentences import TextSet
+from judou.pipeline.costs import DataSizes
+from judou.pipeline.graph import select_stages
+from judou.settings.schema import Settings
+from judou.tasks.sentence import TaskName
+
+
+@dataclass(frozen=True)
+class Forecast:
+    data_use: str
+    work: dict[str, float]  # by stage
+
+
+def forecast(task: TaskName, sets: list[TextSet], settings: Settings) -> Forecast:
+    """The forecast for one task's stages."""
+    sizes = DataSizes(sets)
+    costs = {stage.name: stage.cost(sizes, settings) for stage in select_stages(settings, [task]) if stage.cost}
+    uses = "; ".join(cost.data_use for cost in costs.values() if cost.data_use)
+    return Forecast(f"{task}: {uses}", {name: cost.work for name, cost in costs.items()})

@@ -1,7 +1,0 @@
-"""Corpora: formats, splits, the catalogue, validation, noise and DVC versions."""
-
-import os
-
-# Set before the libraries load: users' runs must not call home.
-os.environ.setdefault("DVC_NO_ANALYTICS", "1")
-os.environ.setdefault("GX_ANALYTICS_ENABLED", "false")

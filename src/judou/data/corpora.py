@@ -1,0 +1,67 @@
+"""The corpora that lie in a `data/` folder."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from judou.data.formats.reading import read_file
+from judou.data.manifest import MANIFEST, CorpusFile, Manifest
+from judou.data.sentences import Split, TextSet
+from judou.data.splits import assign_splits
+from judou.tasks import TASKS
+from judou.tasks.sentence import Sentence, TaskName
+
+
+@dataclass(frozen=True)
+class Corpus:
+    task: TaskName
+    folder: Path
+    manifest: Manifest
+    parsed: dict[str, list[Sentence]] = field(default_factory=dict, repr=False)  # by file, so that each is read once
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    def shown(self, file_name: str) -> str:
+        """A file's path as the user knows it, whichever copy is being read."""
+        return f"data/{self.task}/{self.name}/{file_name}"
+
+    @property
+    def files(self) -> list[tuple[CorpusFile, list[Sentence]]]:
+        for file in self.manifest.files:
+            if file.name not in self.parsed:
+                path, shown = self.folder / file.name, self.shown(file.name)
+                _, self.parsed[file.name] = read_file(
+                    path, self.task, file.format, file.encoding, shown, file.split == "raw", file.column
+                )
+        return [(file, self.parsed[file.name]) for file in self.manifest.files]
+
+    def unlisted_files(self) -> list[str]:
+        listed = {MANIFEST, *(file.name for file in self.manifest.files)}
+        return [self.shown(path.name) for path in sorted(self.folder.glob("[!.]*")) if path.name not in listed]
+
+    def sets(self) -> list[TextSet]:
+        by_split: dict[Split, list[Sentence]] = defaultdict(list)
+        for file, sentences in self.files:
+            if file.split != "train":
+                by_split[file.split] += sentences
+                continue
+            for split, sentence in assign_splits(sentences, self.manifest.holdout):
+                by_split[split].append(sentence)
+        criterion = self.manifest.criterion if TASKS[self.task].has_criteria else ""
+        order: tuple[Split, ...] = ("train", "dev", "test", "raw")
+        return [
+            TextSet(self.name, split, criterion, self.manifest.starter, self.manifest.trains, by_split[split])
+            for split in order
+            if by_split[split]
+        ]
+
+
+def with_raw_text(corpora: list[Corpus]) -> list[str]:
+    return [corpus.name for corpus in corpora if any(file.split == "raw" for file in corpus.manifest.files)]
+
+
+def find_corpora(data: Path, task: TaskName) -> list[Corpus]:
+    folders = sorted(path for path in (data / task).glob("[!.]*") if path.is_dir())
+    return [Corpus(task, folder, Manifest.read(folder)) for folder in folders]

@@ -1,0 +1,41 @@
+"""What every reader is told, beside its document."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from judou.data.documents import Document
+from judou.data.formats.prose import Layout, sentences_of_prose
+from judou.data.formats.rows import Row, sentences_of_words
+from judou.tasks.base import Task
+from judou.tasks.sentence import Sentence
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the user said about a file."""
+
+    task: Task
+    raw: bool = False
+    format: str | None = None
+    column: str | None = None
+
+    @property
+    def segmented(self) -> bool:
+        """Whether the text is Chinese with spaces between its words."""
+        return self.task.tags_mark_words and not self.raw
+
+    def split_lines(self, text: str) -> Iterator[tuple[int, str]]:
+        """The lines of a cell or a paragraph, counted from 0. Vietnamese goes on where a line opens in lower case."""
+        start, lines = 0, list[str]()
+        for index, line in enumerate(text.split("\n")):
+            if lines and not (self.task.running_text and line.lstrip()[:1].islower()):
+                yield start, " ".join(lines)
+                start, lines = index, []
+            lines.append(line)
+        yield start, " ".join(lines)
+
+    def sentences(self, rows: Iterable[Row], document: Document, layout: Layout = "lines") -> Iterator[Sentence]:
+        """A Chinese row is a sentence. Vietnamese rows are prose, whose marks end its sentences."""
+        if self.task.running_text:
+            return sentences_of_prose(rows, document.name, layout)
+        return sentences_of_words(rows, document.name)

@@ -1,0 +1,64 @@
+"""`corpus.yaml`: what a corpus's files are, and how to read them."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field, ValidationError
+from ruamel.yaml import YAML
+
+from judou.data.formats.reading import Format
+from judou.data.sentences import Split
+from judou.errors import JudouError
+from judou.strict import Strict
+from judou.yaml_files import read_yaml
+
+MANIFEST = "corpus.yaml"
+MANIFEST_FORMAT = 2
+
+Share = Annotated[float, Field(ge=0, lt=0.5)]
+
+
+class CorpusFile(Strict):
+    name: str = Field(pattern=r"^\.*[^/\\.][^/\\]*$")  # of a file or a folder beside the manifest
+    split: Split
+    format: Format
+    encoding: str = "utf-8"
+    # Of a table: a name in its header, or a number from 1.
+    column: str | None = Field(default=None, coerce_numbers_to_str=True)
+
+
+class Holdout(Strict):
+    """Shares of the train files that go to dev and test, by hash."""
+
+    dev: Share = 0
+    test: Share = 0
+
+
+class Manifest(Strict):
+    files: list[CorpusFile]
+    holdout: Holdout = Holdout()
+    criterion: str = Field(default="default", min_length=1)
+    source: str = ""
+    terms: str = ""
+    starter: bool = False
+    appended: bool = False  # it has more files than its source, so a new download must not replace it
+    dev_from_train: bool = False  # the publishers drew dev from train, so their overlap is no error
+
+    @property
+    def trains(self) -> bool:
+        return any(file.split == "train" for file in self.files)
+
+    @classmethod
+    def read(cls, folder: Path) -> "Manifest":
+        path = folder / MANIFEST
+        if not path.is_file():
+            raise JudouError(f"{folder} has no {MANIFEST}. Move its files out, and add them with `judou data add`.")
+        try:
+            return cls.model_validate(read_yaml(path, MANIFEST_FORMAT))
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise JudouError(f"{path}: {'.'.join(map(str, first['loc']))}: {first['msg']}.") from error
+
+    def write(self, folder: Path) -> None:
+        with (folder / MANIFEST).open("wb") as file:
+            YAML().dump({"format_version": MANIFEST_FORMAT} | self.model_dump(exclude_none=True), file)

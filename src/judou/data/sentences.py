@@ -1,0 +1,90 @@
+"""Sets of sentences, and the form in which stages hand them on."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Literal
+
+from judou.tasks import TASKS
+from judou.tasks.base import Task
+from judou.tasks.sentence import Sentence
+
+Split = Literal["train", "dev", "test", "raw"]
+
+FEWEST_TO_JUDGE = 30  # sentences; the score of fewer is mostly luck
+
+STARTER_NOTICE = "The starter data is model-written and model-labelled: its scores show only that the pipeline works."
+
+
+@dataclass(frozen=True)
+class TextSet:
+    """One split of one corpus."""
+
+    corpus: str
+    split: Split
+    criterion: str = ""
+    starter: bool = False
+    in_domain: bool = True  # its corpus is trained on
+    sentences: list[Sentence] = field(default_factory=list, repr=False)
+
+    @property
+    def name(self) -> str:
+        return f"{self.corpus}/{self.split}"
+
+    @property
+    def task(self) -> Task:
+        return TASKS[self.sentences[0].task]
+
+    @property
+    def size(self) -> int:
+        return sum(sentence.size for sentence in self.sentences)
+
+    @property
+    def decides(self) -> bool:
+        """Whether checkpoints and champions are chosen by it."""
+        return self.split == "dev" and self.in_domain
+
+    def having(self, sentences: Iterable[Sentence]) -> "TextSet":
+        return replace(self, sentences=list(sentences))
+
+    def head(self, size: int | None) -> "TextSet":
+        """The first sentences, until they reach `size`."""
+        taken = 0
+        for count, sentence in enumerate(self.sentences):
+            if size is not None and taken >= size:
+                return self.having(self.sentences[:count])
+            taken += sentence.size
+        return self
+
+    def dev_sample(self, size: int | None) -> "TextSet":
+        """The first sentences, until they reach `size` and are enough to judge by."""
+        return self.having(self.sentences[: max(len(self.head(size).sentences), FEWEST_TO_JUDGE)])
+
+
+def sentences_of(sets: Iterable[TextSet]) -> list[Sentence]:
+    """The sets' sentences, end to end."""
+    return [sentence for text in sets for sentence in text.sentences]
+
+
+def can_judge(sets: Iterable[TextSet]) -> bool:
+    """Whether the sets together are large enough to choose between two models."""
+    return sum(len(text.sentences) for text in sets) >= FEWEST_TO_JUDGE
+
+
+def save_sets(sets: Iterable[TextSet], folder: Path) -> None:
+    """Write a file for each set. No set may be empty."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for text in sets:
+        content = json.dumps(vars(text) | {"task": text.task.name}, ensure_ascii=False)
+        (folder / f"{text.corpus}.{text.split}.json").write_text(content, "utf-8")
+
+
+def load_sets(folder: Path, *splits: Split) -> list[TextSet]:
+    """The sets of these splits that `save_sets` wrote, by name."""
+    sets = []
+    for path in sorted(path for split in splits for path in folder.glob(f"*.{split}.json")):
+        stored = json.loads(path.read_bytes())
+        sentence_type = TASKS[stored.pop("task")].sentence_type
+        sets.append(TextSet(**stored).having(map(sentence_type._make, stored["sentences"])))
+    return sets

@@ -1,0 +1,1 @@
+"""Checks each file, how the sets agree, and what text they share."""

@@ -1,0 +1,115 @@
+"""Validates a task's corpora, and takes held-out text out of the training sets."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from judou.data.corpora import Corpus
+from judou.data.sentences import TextSet, sentences_of
+from judou.data.validation.consistency import consistency_warnings
+from judou.data.validation.overlap import SHORTEST_SENTENCE, shared_text
+from judou.data.validation.suites import Finding, Suites
+from judou.errors import JudouError
+from judou.tasks import TASKS
+from judou.tasks.checks import DUPLICATE, SHAPE_CHECKS, Check
+from judou.tasks.sentence import Sentence, TaskName
+
+_MOSTLY = 0.5  # of a held-out sentence; a set phrase that it shares with training text is no fault of the set
+_OVERLAP = Check("overlap", "the text also stands in training data", None, tolerated=0.4999)
+_DEV_IN_TEST = Check("dev_in_test", "the text also stands in a dev set that chooses the model", None)
+
+
+class InvalidData(JudouError):
+    def __init__(self, findings: list[Finding]) -> None:
+        self.errors = [finding.message for finding in findings if finding.severity == "error"]
+        self.warnings = [finding.message for finding in findings if finding.severity == "warning"]
+        super().__init__("The data is not valid:\n" + "\n".join(f"  {message}" for message in self.errors))
+
+
+@dataclass(frozen=True)
+class Validated:
+    sets: list[TextSet]
+    warnings: list[Finding]
+    overlapping: dict[str, int]  # sentences of each train or raw set that are also held out
+
+    def messages(self, keep_overlap: bool) -> list[str]:
+        fate = "kept, as keep_overlap asks" if keep_overlap else "dropped"
+        return [finding.message for finding in self.warnings] + [
+            f"{name}: {count:,} sentences also stand in a dev or test set, whole or in part, and are {fate}."
+            for name, count in self.overlapping.items()
+            if count
+        ]
+
+
+def validate(corpora: list[Corpus], keep_overlap: bool) -> Validated:
+    suites = Suites()
+    findings = []
+    for corpus in corpora:
+        for file, sentences in corpus.files:
+            findings += check_file(suites, corpus.shown(file.name), sentences, corpus.task, file.split != "raw")
+        for path in corpus.unlisted_files():
+            findings.append(Finding("warning", "unlisted", f"{path} is not used: corpus.yaml does not list it."))
+    raise_errors(findings)
+
+    sets = [text for corpus in corpora for text in corpus.sets()]
+    findings += consistency_warnings(sets)
+    held_out = [text for text in sets if text.split in ("dev", "test")]
+    held_out_sentences = sentences_of(held_out)
+    trained = np.zeros(len(held_out_sentences))  # how much of each held-out sentence stands in training text
+    kept, overlapping = list(held_out), {}
+    for text in sets:
+        if text.split in ("train", "raw"):
+            shares, held_out_shares = shared_text(text.sentences, held_out_sentences)
+            overlapping[text.name] = int(np.count_nonzero(shares))
+            if text.split == "train":
+                trained = np.maximum(trained, held_out_shares)
+            pairs = zip(text.sentences, shares, strict=True)
+            kept.append(text.having(sentence for sentence, share in pairs if keep_overlap or not share))
+
+    drawn_from_train = {f"{corpus.name}/dev" for corpus in corpora if corpus.manifest.dev_from_train}
+    deciding = sentences_of(text for text in sets if text.decides)
+    ends = np.cumsum([len(text.sentences) for text in held_out], dtype=int)
+    for text, shares in zip(held_out, np.split(trained, ends), strict=False):
+        check = replace(_OVERLAP, tolerated=1) if text.name in drawn_from_train else _OVERLAP
+        faults = {check: (shares >= _MOSTLY).tolist()}
+        if text.split == "test":
+            faults[_DEV_IN_TEST] = (shared_text(text.sentences, deciding)[0] >= _MOSTLY).tolist()
+        findings += suites.run(text.name, text.sentences, faults)
+    raise_errors(findings + _missing_sets(corpora, kept))
+    return Validated([text for text in kept if text.sentences], findings, overlapping)
+
+
+def check_file(suites: Suites, name: str, sentences: list[Sentence], task: TaskName, labelled: bool) -> list[Finding]:
+    """Run the checks of each sentence over one file."""
+    checks = [*(TASKS[task].label_checks if labelled else ()), TASKS[task].language_check, *SHAPE_CHECKS]
+    texts = [" ".join(sentence.words) for sentence in sentences]
+    faults = {check: list(map(bool, map(check.is_faulty, sentences, texts))) for check in checks if check.is_faulty}
+    return suites.run(name, sentences, faults | {DUPLICATE: _repeats(sentences)})
+
+
+def raise_errors(findings: list[Finding]) -> None:
+    if any(finding.severity == "error" for finding in findings):
+        raise InvalidData(findings)
+
+
+def _repeats(sentences: list[Sentence]) -> list[bool]:
+    """Sentences too short to count as overlap do not count here either."""
+    first_seen: dict[str, int] = {}
+    return [
+        first_seen.setdefault("".join(sentence.words), index) != index
+        and len(sentence.fingerprint()) // 4 >= SHORTEST_SENTENCE
+        for index, sentence in enumerate(sentences)
+    ]
+
+
+def _missing_sets(corpora: list[Corpus], sets: list[TextSet]) -> list[Finding]:
+    if not any(corpus.manifest.trains for corpus in corpora):
+        return []  # a run leaves such a task out
+    filled = [text for text in sets if text.sentences]
+    needed = {"train": any(text.split == "train" for text in filled), "dev": any(text.decides for text in filled)}
+    names = ", ".join(corpus.name for corpus in corpora)
+    return [
+        Finding("error", "missing", f"No {split} text is left in {names}. Add more text, or a --{split} file.")
+        for split, present in needed.items()
+        if not present
+    ]

@@ -1,0 +1,32 @@
+"""What each model must say about itself."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from judou.tasks.base import Task
+
+# A branch of the DAG ends in one model. Its name opens those of its stages and metrics, and is its key in gate.floor.
+Branch = Literal["segment", "fast", "punctuate"]
+
+
+@dataclass(frozen=True)
+class Card:
+    """The parts of a bundle's model card that differ between models."""
+
+    title: str
+    holds: tuple[str, ...]  # what its files hold of the training text, beside the weights
+    encoder_role: str = "Encoder"
+
+
+@dataclass(frozen=True)
+class ModelKind:
+    """One of the models that the pipeline trains. Importing it needs no torch."""
+
+    name: str  # in the registry
+    branch: Branch
+    task: Task
+    encoder_block: str  # the block of settings of the tagger that it is, or learns from
+    card: Card
+    learns_from_raw_text: bool = False
+    is_default: bool = True  # its task's command uses it unless told otherwise
+    mixes_channels: bool = False  # before int8 rounding, which takes time; see `smooth_quant`

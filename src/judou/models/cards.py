@@ -1,0 +1,9 @@
+"""What a model card says of the files that several kinds of bundle have."""
+
+from judou.lineage import FEWEST_SENTENCES
+
+TOKENIZER_NOTE = "`tokenizer.json`: the encoder's own vocabulary, with nothing added."
+KNOWN_WORDS_NOTE = (
+    "`known_words.npy`: hashes of training words, which can be found by guessing. It has no number and no address, and "
+    f"a word of three or more characters only if {FEWEST_SENTENCES} or more sentences have it."
+)

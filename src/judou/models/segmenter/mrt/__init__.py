@@ -1,0 +1,1 @@
+"""Minimum risk training, rewarded by a masked language model."""

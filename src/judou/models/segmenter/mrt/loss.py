@@ -1,0 +1,71 @@
+"""Minimum risk training of the segmenter (the segmentation paper's section 3.3)."""
+
+from collections.abc import Sequence
+from random import Random
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from judou.data.sentences import TextSet, can_judge
+from judou.evaluation.counts import mean_f1
+from judou.models.segmenter.mrt.candidates import TagPath, sample
+from judou.models.segmenter.mrt.masks import SpanErrors, risk
+from judou.models.segmenter.mrt.spans import ScoredSentence
+from judou.models.segmenter.settings import MrtSettings, Risk
+from judou.models.segmenter.training import framer
+from judou.models.tagger.network import Frame, Tagger
+from judou.training.batches import batches_by_length, padded
+from judou.training.checkpoints import TrainState
+from judou.training.loop import TrainContext, train
+
+
+def risks_of(paths: Sequence[TagPath], errors: SpanErrors, kind: Risk, random: np.random.Generator) -> list[float]:
+    """The paper's risks, or one of their controls."""
+    risks = [0.0 if kind == "none" else risk(path, errors) for path in paths]
+    return random.permutation(risks).tolist() if kind == "shuffled" else risks
+
+
+def regularised_risk(log_p: Tensor, risks: Tensor, alpha: float, lambda_: float) -> Tensor:
+    """Eq. 5 for one sentence's distinct candidates: Σ Q·q − λ Σ P^α, where Q ∝ P^α."""
+    sharpened = alpha * log_p  # (candidates,)
+    return (sharpened.softmax(0) * risks).sum() - lambda_ * sharpened.exp().sum()
+
+
+def mrt_loss(tagger: Tagger, frames: Sequence[Frame], batch: Sequence[ScoredSentence], settings: MrtSettings) -> Tensor:
+    assert tagger.crf is not None
+    emissions, filled = tagger.emissions(frames)  # (sentences, characters, tags)
+    spec, random = tagger.spec, np.random.default_rng(torch.initial_seed())
+    candidates = []
+    for scores, sentence in zip(emissions.detach().cpu().double().numpy(), batch, strict=True):
+        lattice = spec.lattice(scores[: len(sentence.text)])
+        candidates.append(list(dict.fromkeys(sample(lattice, settings.candidates, random))))
+    counts = [len(paths) for paths in candidates]
+    tags, mask = padded([path for paths in candidates for path in paths], emissions.device)  # (candidates, characters)
+    repeated = emissions.repeat_interleave(torch.tensor(counts, device=emissions.device), dim=0)
+    log_p = tagger.crf(repeated, tags, mask, reduction="none")  # (candidates,)
+    risks = [risks_of(paths, each.errors, settings.risk, random) for paths, each in zip(candidates, batch, strict=True)]
+    losses = [
+        regularised_risk(own, own.new_tensor(own_risks), settings.alpha, settings.lambda_)
+        for own, own_risks in zip(log_p.split(counts), risks, strict=True)
+    ]
+    labels, _ = padded([sentence.tags for sentence in batch], emissions.device)
+    return torch.stack(losses).mean() - settings.nll_weight * tagger.crf(
+        emissions, labels, filled, reduction="token_mean"
+    )
+
+
+def finetune(
+    tagger: Tagger, scored: list[ScoredSentence], dev: list[TextSet], settings: MrtSettings, context: TrainContext
+) -> TrainState:
+    frame, random = framer(tagger), Random(context.seed)
+    batches = [
+        batch
+        for _ in range(settings.epochs)
+        for batch in batches_by_length(scored, lambda sentence: len(sentence.text), settings.batch_tokens, random)
+    ]
+
+    def loss_of(batch: list[ScoredSentence]) -> Tensor:
+        return mrt_loss(tagger, [frame(sentence.text, sentence.criterion) for sentence in batch], batch, settings)
+
+    return train(tagger, batches, loss_of, lambda: mean_f1(tagger.as_model(), dev), settings, context, can_judge(dev))

@@ -1,0 +1,55 @@
+"""Trains the BERT-CRF segmenter by negative log-likelihood."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from random import Random
+
+import torch
+
+from judou.data.sentences import TextSet, can_judge
+from judou.evaluation.counts import mean_f1
+from judou.models.segmenter.chunks import Chunk, chunk_batches
+from judou.models.tagger.network import Frame, Tagger
+from judou.models.tagger.settings import TaggerSettings
+from judou.runtime.units import character_reader
+from judou.training.checkpoints import TrainState
+from judou.training.encoders import freeze_lowest, load_pretrained, replace_embeddings
+from judou.training.loop import TrainContext, train
+
+
+def new_segmenter(settings: TaggerSettings, criteria: list[str]) -> Tagger:
+    """Each criterion gets a token of its own, which opens the input."""
+    pretrained = load_pretrained(settings, "segment")
+    table = pretrained.model.get_input_embeddings().weight.detach()  # (vocabulary, width)
+    replace_embeddings(pretrained.model, torch.cat([table, table.std() * torch.randn(len(criteria), table.shape[1])]))
+    freeze_lowest(pretrained.model, settings.frozen_layers)
+    ids = {name: len(table) + index for index, name in enumerate(criteria)}
+    spec = replace(pretrained.spec, criteria=ids, default_criterion=criteria[0])
+    return Tagger(pretrained.model, torch.arange(len(table) + len(criteria)), pretrained.tokenizer, spec, "crf")
+
+
+def framer(tagger: Tagger) -> Callable[[str, str], Frame]:
+    """Turns a text and a criterion into the tagger's input."""
+    spec = tagger.spec
+    unit = character_reader(tagger.tokenizer, spec.unknown_id)
+    return lambda text, criterion: spec.frame(list(map(unit, text)), criterion)
+
+
+def nll_of(tagger: Tagger) -> Callable[[list[Chunk]], torch.Tensor]:
+    frame = framer(tagger)
+
+    def loss_of(batch: list[Chunk]) -> torch.Tensor:
+        return tagger.nll([frame(chunk.text, chunk.criterion) for chunk in batch], [chunk.tags for chunk in batch])
+
+    return loss_of
+
+
+def train_segmenter(
+    text: list[TextSet], dev: list[TextSet], settings: TaggerSettings, context: TrainContext
+) -> tuple[Tagger, TrainState]:
+    torch.manual_seed(context.seed)
+    tagger = new_segmenter(settings, sorted({each.criterion for each in text}))
+    batches = chunk_batches(text, tagger.spec.window, settings, Random(context.seed))
+    return tagger, train(
+        tagger, batches, nll_of(tagger), lambda: mean_f1(tagger.as_model(), dev), settings, context, can_judge(dev)
+    )

@@ -1,0 +1,1 @@
+"""The network that both large models share: an encoder with a tagging head."""

@@ -1,0 +1,116 @@
+"""The network of both models: an encoder, perhaps a BiLSTM, a linear layer and perhaps a CRF."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+import transformers
+from numpy.typing import NDArray
+from safetensors.torch import load_file, save_file
+from tokenizers import Tokenizer
+from torch import Tensor, nn
+from torchcrf import CRF
+
+from judou.errors import JudouError
+from judou.models.tagger.bilstm import read_padded
+from judou.models.tagger.crf import bmes_crf
+from judou.models.tagger.settings import Head
+from judou.runtime.bundle import TOKENIZER, Model, assemble
+from judou.runtime.spec import Ids, Spec
+from judou.tasks import task_named
+from judou.training.batches import padded
+
+TAGGER_WEIGHTS = "model.safetensors"
+_SHAPE = "tagger.json"
+
+Frame = tuple[Ids, Ids]
+
+
+class Tagger(nn.Module):
+    rows: Tensor  # token id -> row of the embedding table, which may hold only some of the vocabulary
+    mark_bias: Tensor  # a buffer, so that it stays with the checkpoint on which dev chose it
+
+    def __init__(self, encoder: Any, rows: Tensor, tokenizer: Tokenizer, spec: Spec, head: Head) -> None:
+        super().__init__()
+        self.tokenizer, self.head, self._spec = tokenizer, head, spec
+        self.encoder = encoder
+        if hasattr(encoder, "pooler"):
+            encoder.pooler = None
+        self.register_buffer("rows", rows)
+        self.register_buffer("mark_bias", torch.zeros((), dtype=torch.float32))
+        task = task_named(spec.task)
+        width, tags = encoder.config.hidden_size, len(task.tags)
+        self.dropout = nn.Dropout(0.1)
+        self.lstm = nn.LSTM(width, width // 2, 2, batch_first=True, bidirectional=True) if "bilstm" in head else None
+        self.output = nn.Linear(width, tags)
+        self.crf = bmes_crf() if task.tags_mark_words else CRF(tags, batch_first=True) if "crf" in head else None
+
+    def forward(
+        self, ids: Tensor, positions: Tensor, attention: Tensor | None = None, mask: Tensor | None = None
+    ) -> Tensor:
+        """Emissions. The masks may be left out where nothing is padded."""
+        hidden = self.encoder(input_ids=self.rows[ids], attention_mask=attention)[0]  # (batch, subwords, width)
+        hidden = hidden.gather(1, positions[..., None].expand(-1, -1, hidden.shape[-1]))  # (batch, units, width)
+        with torch.autocast(ids.device.type, enabled=False):
+            hidden = self.dropout(hidden.float())
+            if self.lstm is not None:
+                hidden = self.lstm(hidden)[0] if mask is None else read_padded(self.lstm, hidden, mask)
+            return self.output(hidden)  # (batch, units, tags)
+
+    def emissions(self, frames: Sequence[Frame]) -> tuple[Tensor, Tensor]:
+        """(batch, units, tags) scores and their (batch, units) mask."""
+        ids, attention = padded([ids for ids, _ in frames], self.rows.device)
+        positions, mask = padded([positions for _, positions in frames], self.rows.device)
+        return self(ids, positions, attention, mask), mask
+
+    def nll(self, frames: Sequence[Frame], gold: Sequence[Sequence[int]]) -> Tensor:
+        """The negative log-likelihood per unit."""
+        emissions, mask = self.emissions(frames)
+        tags, _ = padded(gold, mask.device)
+        if self.crf is None:
+            return nn.functional.cross_entropy(emissions[mask], tags[mask])
+        return -self.crf(emissions, tags, mask, reduction="token_mean")
+
+    @torch.no_grad()
+    def network(self, ids: Ids, positions: Ids) -> NDArray[np.float32]:
+        """Stands in for the ONNX session, so that training scores dev with the code that ships."""
+        return self.emissions([(ids, positions)])[0][0].cpu().numpy()
+
+    @property
+    def spec(self) -> Spec:
+        tags, crf = self.output.out_features, self.crf
+        return replace(
+            self._spec,
+            start=crf.start_transitions.tolist() if crf else [0.0] * tags,
+            transitions=crf.transitions.tolist() if crf else [[0.0] * tags] * tags,
+            end=crf.end_transitions.tolist() if crf else [0.0] * tags,
+            mark_bias=self.mark_bias.item(),
+        )
+
+    def as_model(self) -> Model:
+        return assemble(self.spec, self.tokenizer, self.network)
+
+    def save(self, folder: Path) -> None:
+        self.encoder.config.save_pretrained(folder)
+        self.tokenizer.save(str(folder / TOKENIZER), pretty=False)
+        (folder / _SHAPE).write_text(json.dumps({"head": self.head, "spec": asdict(self._spec)}), "utf-8")
+        save_file(
+            {name: value.cpu().contiguous() for name, value in self.state_dict().items()}, folder / TAGGER_WEIGHTS
+        )
+
+    @classmethod
+    def load(cls, folder: Path, default_criterion: str | None = None) -> "Tagger":
+        shape, weights = json.loads((folder / _SHAPE).read_bytes()), load_file(folder / TAGGER_WEIGHTS)
+        encoder = transformers.AutoModel.from_config(transformers.AutoConfig.from_pretrained(folder))
+        tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        spec = Spec(**shape["spec"] | ({"default_criterion": default_criterion} if default_criterion else {}))
+        if spec.criteria and spec.default_criterion not in spec.criteria:
+            learnt = ", ".join(spec.criteria)
+            raise JudouError(f"No corpus teaches the default_criterion {default_criterion!r}. Set it to: {learnt}.")
+        tagger = cls(encoder, weights["rows"].clone(), tokenizer, spec, shape["head"])
+        tagger.load_state_dict(weights)
+        return tagger.eval()

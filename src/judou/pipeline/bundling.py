@@ -1,0 +1,36 @@
+"""Completes a bundle whose weights are written: the known words, the model card and the lineage."""
+
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from judou.data.sentences import load_sets
+from judou.evaluation.known_words import save_known_words
+from judou.lineage import public_stage
+from judou.pipeline.context import StageContext
+from judou.pipeline.model_card import write_model_card
+from judou.pipeline.records import BUNDLE, Plan
+from judou.runtime.bundle import write_manifest
+from judou.runtime.segment.fast_decoder import StudentSpec
+from judou.runtime.spec import Spec
+from judou.settings.resolving import nested_keys
+
+
+def complete_bundle(stage: StageContext, spec: Spec | StudentSpec, corpus: Path, weights: str) -> None:
+    """Add the rest to the bundle in the stage's output. `weights` names their precision."""
+    bundle, model = stage.output / BUNDLE, stage.plan.model
+    if model.task.tags_mark_words:
+        save_known_words(load_sets(corpus, "train"), bundle)
+    write_model_card(bundle, model, spec, stage.history, weights)
+    stages = [
+        *(_lineage(record, record.run_id) for record in stage.history.records),
+        _lineage(stage.plan, stage.run.id),
+    ]
+    write_manifest(bundle, spec, {"judou": version("judou"), "stages": stages})
+
+
+def _lineage(plan: Plan, run_id: str) -> dict[str, Any]:
+    """No summary: its warnings quote the corpus, and a bundle may travel where the corpus may not."""
+    settings = nested_keys(plan.settings) | ({"files": plan.data.files} if plan.data else {})
+    shown = plan.model_dump(include={"stage", "branch", "key", "libraries", "code"})
+    return public_stage(shown | {"settings": settings, "run_id": run_id})

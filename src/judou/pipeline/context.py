@@ -1,0 +1,46 @@
+"""What a stage's function is given: its settings, its output folder, its history and its MLflow run."""
+
+import os
+import time
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from judou.pipeline.events import emit
+from judou.pipeline.records import Plan, StageHistory
+from judou.registry.tracking import Run, Tracking
+from judou.settings.resolving import nested_keys, partial_settings
+from judou.settings.schema import Settings
+
+_SECONDS_BETWEEN_REPORTS = 2
+
+
+@dataclass
+class StageContext:
+    plan: Plan
+    output: Path
+    history: StageHistory  # of the inputs
+    tracking: Tracking
+    run: Run
+    curves: dict[str, list[tuple[int, float]]] = field(default_factory=dict)
+    _reported: float = field(default=0.0, init=False)
+
+    @cached_property
+    def settings(self) -> Settings:
+        """Only the keys that the stage's row reads. Any other is an AttributeError, since the cache would miss it."""
+        return partial_settings(nested_keys(self.plan.settings), Settings)
+
+    @property
+    def checkpoints(self) -> str:
+        """By the key and outside KFP's output folder, so that a retry finds them. A pod's lie beside the data."""
+        beside_data = f"{self.history.data.store.rstrip('/')}/judou/checkpoints"
+        return f"{os.environ.get('JUDOU_CHECKPOINTS') or beside_data}/{self.plan.key}"
+
+    def observe(self, step: int, steps: int, metrics: dict[str, float]) -> None:
+        """Log and announce progress. Fast steps are thinned out, but dev scores never are."""
+        for name in metrics.keys() & {"loss", "dev_score"}:
+            self.curves.setdefault(name, []).append((step, metrics[name]))
+        if "dev_score" in metrics or step == steps or time.monotonic() > self._reported + _SECONDS_BETWEEN_REPORTS:
+            self._reported = time.monotonic()
+            self.run.log_metrics(metrics, step)
+            emit("progress", stage=self.plan.name, step=step, steps=steps, metrics=metrics)

@@ -1,0 +1,51 @@
+"""The page in a bundle that tells its user what it is, and what it learnt from."""
+
+from pathlib import Path
+
+from judou.data.sentences import STARTER_NOTICE
+from judou.lineage import public_encoder
+from judou.models.base import ModelKind
+from judou.pipeline.records import StageHistory
+from judou.pipeline.summaries import AdaptationSummary, DataSummary
+from judou.runtime.segment.fast_decoder import StudentSpec
+from judou.runtime.spec import Spec
+
+
+def write_model_card(
+    bundle: Path, model: ModelKind, spec: Spec | StudentSpec, history: StageHistory, weights: str
+) -> None:
+    """Write the bundle's README.md."""
+    reads_raw = model.learns_from_raw_text or history.find(AdaptationSummary) is not None
+    corpora = [each for each in history.summary(DataSummary).corpora if each.trains or reads_raw]
+    encoder = public_encoder(history.encoders.get(model.encoder_block, ""))
+    lines = [
+        f"# {model.card.title}",
+        "",
+        f"Trained with judou. Use it with `judou.load(FOLDER).{model.task.method}(text)`.",
+        "",
+        *([f"- {model.card.encoder_role}: {encoder}, whose licence applies too."] if encoder else []),
+        f"- Weights: ONNX, {weights}.",
+        *(
+            [f"- Criteria: {', '.join(spec.criteria)}. The default is {spec.default_criterion}."]
+            if spec.criteria
+            else []
+        ),
+        "- `bundle.json` has the hashes of the data, the settings, the code and the MLflow runs.",
+        "",
+        "## Training data",
+        "",
+        *(
+            f"- {each.name}: {each.source or 'Added by the user.'} Terms: {each.terms or 'not given'}."
+            for each in corpora
+        ),
+        "",
+        "Expect lower accuracy on text unlike this. The registered version has the scores.",
+        *([STARTER_NOTICE] if any(corpus.starter for corpus in corpora) else []),
+        "",
+        "## What it holds of that text",
+        "",
+        "The bundle holds no sentence, file name or path. Beside the weights it holds:",
+        "",
+        *(f"- {each}" for each in model.card.holds),
+    ]
+    (bundle / "README.md").write_text("\n".join(lines) + "\n", "utf-8")

@@ -1,0 +1,40 @@
+"""Gives each stage its own slice of the settings, and a key."""
+
+import hashlib
+import json
+from importlib.metadata import version
+
+from judou.data.dvc_store import files_of_task, list_files
+from judou.pipeline.code_digest import code_digest
+from judou.pipeline.records import DataFiles, Plan
+from judou.pipeline.run_spec import RunSpec
+from judou.pipeline.stage import Stage
+from judou.training.encoder_sources import pin_encoder
+
+
+def plan_run(spec: RunSpec) -> list[Plan]:
+    """The plan of each stage of a run, in order."""
+    files, plans = list_files(spec.store, spec.data_hash), dict[str, Plan]()
+    for stage in spec.stages:
+        plans[stage.name] = _plan(stage, spec, files, [plans[source].key for source in stage.inputs.values()])
+    return list(plans.values())
+
+
+def _plan(stage: Stage, spec: RunSpec, files: dict[str, str], keys_before: list[str]) -> Plan:
+    settings = stage.settings_from(spec.settings)
+    plan = Plan(
+        stage=stage.function,
+        branch=stage.model.branch,
+        key="",
+        settings={key: pin_encoder(value) if key.endswith(".encoder") else value for key, value in settings.items()},
+        libraries={name: version(name) for name in stage.libraries},
+        code=code_digest(stage.module),
+        scores_test=spec.scope.scores_test if stage.reads_scope and spec.scope else None,
+    )
+    if stage.reads_data:
+        own, generation = files_of_task(files, stage.model.task.name), spec.settings.cluster.cache_generation
+        plan.data = DataFiles(files=own, store=spec.store, cache_generation=generation)
+    if stage.cached:
+        content = [plan.model_dump(exclude={"data": {"store", "cache_generation"}}), keys_before]
+        plan.key = hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]
+    return plan

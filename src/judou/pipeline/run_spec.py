@@ -1,0 +1,52 @@
+"""Which data and settings a run trains on. Its file is called the pointer."""
+
+import json
+from typing import Literal
+
+from pydantic import BaseModel
+
+from judou import storage
+from judou.errors import JudouError
+from judou.pipeline.graph import select_stages
+from judou.pipeline.records import Scope
+from judou.pipeline.stage import Stage
+from judou.settings.resolving import resolve_settings
+from judou.settings.schema import Settings
+from judou.tasks import TASKS
+from judou.tasks.sentence import TaskName
+
+
+class RunSpec(BaseModel):
+    format_version: Literal[1] = 1
+    data_hash: str
+    store: str  # a DVC cache or remote that holds the data
+    settings: Settings
+    tasks: list[TaskName] = list(TASKS)  # those that the data can train
+    scope: Scope | None = None
+
+    @property
+    def stages(self) -> list[Stage]:
+        """Those that the run needs."""
+        return select_stages(self.settings, self.tasks, self.scope.branch if self.scope else None)
+
+    @classmethod
+    def read(cls, uri: str) -> "RunSpec":
+        """Read a pointer, from a path or a URL."""
+        content = storage.read_bytes(uri)
+        if content is None:
+            raise JudouError(f"There is no pointer at {uri}.")
+        try:
+            stored = json.loads(content)
+            if stored["format_version"] != 1:
+                raise JudouError(f"it has format {stored['format_version']}. Upgrade judou")
+            # The profile fills in the settings that a later judou has added.
+            return cls(**stored | {"settings": resolve_settings(stored["settings"])})
+        except (ValueError, LookupError, TypeError) as error:
+            raise JudouError(f"Cannot read the pointer {uri}: {str(error).rstrip('.')}.") from error
+
+    def write(self, uri: str) -> None:
+        storage.write_bytes(uri, self.model_dump_json(indent=1).encode())
+
+
+def pointer_in(remote: str) -> str:
+    return f"{remote.rstrip('/')}/judou/pointer.json"

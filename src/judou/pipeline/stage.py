@@ -1,0 +1,50 @@
+"""What a row of the table of stages says."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from judou.models.base import ModelKind
+from judou.pipeline.costs import Cost, DataSizes
+from judou.settings.resolving import flatten
+from judou.settings.schema import Settings
+
+
+@dataclass(frozen=True)
+class Stage:
+    model: ModelKind  # whose branch it is in
+    function: str  # in the module of that name; it takes a StageContext and the inputs, and returns a Summary
+    inputs: Mapping[str, str] = field(default_factory=dict)  # for each parameter, the stage whose output it gets
+    output: Literal["Dataset", "Model", "Artifact"] = "Artifact"  # as KFP's pages show it
+    package: str = "judou.pipeline.stages"
+
+    # What its result depends on, beside its inputs and its code. It sees no other setting.
+    reads: tuple[str, ...] = ()  # keys or whole blocks of the settings
+    ignores: tuple[str, ...] = ()  # keys of those blocks
+    seed: Callable[[Settings], int] | None = None  # what it gets as the setting `seed`
+    libraries: tuple[str, ...] = ()
+    reads_data: bool = False  # the hashes of its task's files
+    reads_scope: bool = False  # whether it runs for an experiment
+    cached: bool = True  # or it runs every time, and is told of the whole run
+
+    when: Callable[[Settings], bool] = lambda _: True  # or the settings switch it off
+    otherwise: str | None = None  # the input that then stands in for its output
+    checks_data: bool = False  # whatever reads one such stage waits for all, and its failure gets a page
+    heavy: bool = False  # on a cluster it gets the GPU, the training resources and retries
+    reported: bool = False  # its headline is listed under its model in the report
+    cost: Callable[[DataSizes, Settings], Cost] | None = None  # for the forecast of the time left
+
+    @property
+    def name(self) -> str:
+        return f"{self.model.branch}/{self.function}"
+
+    @property
+    def module(self) -> str:
+        return f"{self.package}.{self.function}"
+
+    def settings_from(self, settings: Settings) -> dict[str, Any]:
+        """The settings that it sees, by dotted key."""
+        keys = flatten(settings.model_dump()).items()
+        own = {key: value for key, value in keys if {key, key.partition(".")[0]} & {*self.reads}}
+        seed = {"seed": self.seed(settings)} if self.seed else {}
+        return {key: value for key, value in own.items() if key not in self.ignores} | seed

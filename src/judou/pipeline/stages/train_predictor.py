@@ -1,0 +1,18 @@
+"""Trains the masked language model with word-aware masks."""
+
+from pathlib import Path
+
+from judou.data.sentences import load_sets
+from judou.models.segmenter.mrt import predictor
+from judou.pipeline.context import StageContext
+from judou.pipeline.summaries import TrainingSummary
+from judou.pipeline.training import keep_dev_sample, summarise, train_context
+
+
+def train_predictor(stage: StageContext, corpus: Path) -> TrainingSummary:
+    """Write the weights of the best checkpoint, and the dev sample that chose it."""
+    settings = stage.settings.predictor
+    dev = keep_dev_sample(stage, corpus, settings.dev_size)
+    model, state = predictor.train_predictor(load_sets(corpus, "train"), dev, settings, train_context(stage))
+    model.save(stage.output)
+    return summarise(state, "accuracy")

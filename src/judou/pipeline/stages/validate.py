@@ -1,0 +1,31 @@
+"""Parses and validates a task's corpora."""
+
+from pathlib import Path
+
+from judou.data.corpora import Corpus, find_corpora
+from judou.data.sentences import save_sets
+from judou.data.validation import validator
+from judou.pipeline.context import StageContext
+from judou.pipeline.summaries import CorpusCredit, DataSummary, SetSize
+
+
+def validate(stage: StageContext, data: Path) -> DataSummary:
+    """Write the valid sets, with held-out text taken out of the training ones."""
+    corpora = find_corpora(data, stage.plan.model.task.name)
+    valid = validator.validate(corpora, stage.settings.keep_overlap)
+    save_sets(valid.sets, stage.output)
+    warnings = valid.messages(stage.settings.keep_overlap)
+    stage.run.log_metrics({f"{text.name}/size": text.size for text in valid.sets})
+    return DataSummary(
+        headline=f"{len(valid.sets)} sets; warnings: {len(warnings)}",
+        warnings=warnings,
+        sets=[SetSize(name=t.name, criterion=t.criterion, sentences=len(t.sentences), size=t.size) for t in valid.sets],
+        corpora=[_credit(each) for each in corpora if any(f.split in ("train", "raw") for f in each.manifest.files)],
+    )
+
+
+def _credit(corpus: Corpus) -> CorpusCredit:
+    about = corpus.manifest
+    return CorpusCredit(
+        name=corpus.name, trains=about.trains, source=about.source, terms=about.terms, starter=about.starter
+    )

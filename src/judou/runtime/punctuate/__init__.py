@@ -1,0 +1,1 @@
+"""Restores the marks of Vietnamese text."""

@@ -1,0 +1,1 @@
+"""Cuts Chinese text into words."""

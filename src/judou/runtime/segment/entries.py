@@ -1,0 +1,146 @@
+"""Reads the words of a user's dictionary from a list, a mapping of frequencies, or a file."""
+
+import io
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from numbers import Real
+from pathlib import Path
+from typing import IO, Any
+
+from ...errors import JudouError
+from ...text.decoding import CONVERT_IT, decode
+from ..arguments import many_texts, one_text
+from .entry_lines import Entry, bare_word, is_number, is_tag, parse_line
+
+LONGEST_ENTRY = 200
+_LONGEST_LINE = 5 * LONGEST_ENTRY
+
+Source = Iterable[str] | Mapping[str, float] | str | os.PathLike[str] | IO[Any]
+
+# Files that were joined end to end have a BOM in the middle, and words copied from the web have the others.
+_INVISIBLE = re.compile(r"[\ufeff\u200b\u200e\u200f\u2060]")
+_CONTROL = re.compile(r"[\0-\x1f\x7f-\x9f]")
+_WORD_COLUMN = r'"?(?:(?:key)?words?|terms?|entry|[词詞][语語条條汇彙]?|单词|單詞|关键词|關鍵詞|术语|術語)"?'
+_OTHER_COLUMN = (
+    r'"?(?:freq|frequency|count|weight|tag|pos|flag|nature|type|label|category|id'
+    r'|[词詞][频頻性]|[频頻][率次数數]|次[数數]|[权權]重|标签|標籤|类别|類別|序号|序號)"?'
+)
+_HEADER = re.compile(rf"(?i){_WORD_COLUMN}(?:\s+{_OTHER_COLUMN})+(?:\t\D*|\s*)")
+_DOUBTFUL_HEADER = re.compile(
+    rf'(?i)(?!"){_WORD_COLUMN}\s*|(?:{_OTHER_COLUMN}\s+)+(?:{_WORD_COLUMN}|{_OTHER_COLUMN})(?:\s.*)?'
+)
+_TOTAL = re.compile(r"(?i)totals?|sum|合[计計]|[总總][计計]")
+_NO_WORD = re.compile(r"\t\s*\d+(?:\t.*|\s*)")
+
+
+def read_entries(source: Source, earlier: Iterable[str] = ()) -> frozenset[str]:
+    """The earlier words with those of the source. As in jieba, a frequency of 0 removes a word."""
+    words = set(earlier)
+    for word, frequency in _entries(source):
+        if frequency == 0:
+            words.discard(word)
+        elif word:
+            words.add(word)
+    return frozenset(words)
+
+
+def _entries(source: Any) -> Iterable[Entry]:
+    if isinstance(source, str | os.PathLike):
+        try:
+            return _file_entries(io.BytesIO(Path(source).read_bytes()), os.fspath(source))
+        except OSError as error:
+            raise JudouError(
+                f"Cannot read the dictionary {source}: {error.strerror}. Give a file or a list."
+            ) from error
+    if callable(getattr(source, "read", None)):
+        return _file_entries(source, str(getattr(source, "name", "The dictionary")))
+    if isinstance(source, Mapping) and all(isinstance(value, Real) for value in source.values()):
+        return _listed_entries(Entry(one_text(word), frequency) for word, frequency in source.items())
+    return _listed_entries(map(Entry, many_texts(source)))
+
+
+def _listed_entries(entries: Iterable[Entry]) -> Iterator[Entry]:
+    for number, (word, frequency) in enumerate(entries, 1):
+        try:
+            yield Entry(bare_word(_checked(_INVISIBLE.sub("", word).strip())), frequency)
+        except JudouError as error:
+            raise JudouError(f"The dictionary, entry {number}: {word[:40]!r} {error}") from None
+
+
+def _file_entries(file: Any, name: str) -> list[Entry]:
+    lines = io.StringIO(_INVISIBLE.sub("", _text(file, name)), newline=None).read().split("\n")
+    entries: list[Entry] = []
+    first, has_header = 0, False
+
+    def refusal(index: int, cause: object) -> JudouError:
+        return JudouError(f"{name}, line {index + 1}: {lines[index][:40]!r} {cause}")
+
+    for index, line in enumerate(lines):
+        if _HEADER.fullmatch(line.lstrip()):  # anywhere, since files may have been joined
+            if entries and not has_header and all(entry.frequency is None for entry in entries):
+                raise refusal(first, f"may be a title, above the header in line {index + 1}. Delete one of the two.")
+            has_header = True
+            continue
+        try:
+            entry = _line_entry(line)
+        except JudouError as error:
+            raise refusal(index, error) from None
+        if entry is None:
+            continue
+        if not entries:
+            first = index
+            if not has_header and _may_be_header(line.lstrip(), filter(str.strip, lines[index + 1 :])):
+                raise refusal(
+                    index, 'seems to be a header. Delete it, or put the word in "double quotes" if it is one.'
+                )
+        elif _TOTAL.fullmatch(entry.word) and _is_total(entry, entries):
+            raise refusal(index, "seems to be the total of the frequencies. Delete it.")
+        entries.append(entry)
+    return entries
+
+
+def _line_entry(line: str) -> Entry | None:
+    if len(line) > _LONGEST_LINE:
+        raise _too_long()
+    if _NO_WORD.fullmatch(line):
+        raise JudouError("has no word in its first column.")
+    entry = parse_line(line.lstrip()) if line.strip() else None
+    if entry:
+        _checked(entry.word)
+    return entry
+
+
+def _text(file: Any, name: str) -> str:
+    try:
+        content = file.read()
+    except UnicodeDecodeError as error:  # the caller opened it as text
+        raise JudouError(f"{name} is not valid {error.encoding}. {CONVERT_IT}") from error
+    return content if isinstance(content, str) else decode(content, name)
+
+
+def _may_be_header(line: str, later_lines: Iterable[str]) -> bool:
+    """It names the word's column, or it has a name where the second column of every later line has a number."""
+    if _DOUBTFUL_HEADER.fullmatch(line):
+        return True
+    columns = line.split("\t")[1:2]
+    if line.startswith('"') or not columns or not columns[0].strip() or is_tag(columns[0].strip()):
+        return False
+    numeric = [is_number("".join(each.split("\t")[1:2]).strip()) for each in (line, *later_lines)]
+    return len(numeric) > 1 and not numeric[0] and all(numeric[1:])
+
+
+def _is_total(row: Entry, above: list[Entry]) -> bool:
+    return len(above) > 1 and row.frequency == sum(entry.frequency or 0 for entry in above) > 0
+
+
+def _checked(word: str) -> str:
+    if len(word) > LONGEST_ENTRY:
+        raise _too_long()
+    if _CONTROL.search(word):
+        raise JudouError("has a tab, a line break or another control character inside the word. Give the word alone.")
+    return word
+
+
+def _too_long() -> JudouError:
+    return JudouError(f"is too long. An entry has at most {LONGEST_ENTRY} characters.")

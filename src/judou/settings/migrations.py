@@ -1,0 +1,12 @@
+"""Brings settings that an earlier release stored up to date: judou.yaml, pointers, experiments and versions' tags."""
+
+from collections.abc import Mapping
+from typing import Any
+
+# Keys that are gone, each with the only value that it could have.
+_REMOVED = {"mrt.search": "sample"}
+
+
+def migrated(stored: Mapping[str, Any]) -> dict[str, Any]:
+    """The dotted keys, less those that are gone. One with another value stays, to be refused as unknown."""
+    return {key: value for key, value in stored.items() if (key, value) not in _REMOVED.items()}

@@ -1,1 +1,0 @@
-"""The report as one HTML page, with no script and nothing to fetch."""

@@ -1,0 +1,67 @@
+"""What each task must say about itself."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from judou.tasks.checks import Check
+from judou.tasks.sentence import Sentence, TaskName
+
+Scores = dict[str, float]  # from 0 to 100
+Predictions = list[list[str]]  # for each sentence, its words or its marks
+Answer = tuple[float, bool]  # a confidence, and whether the model was right
+
+
+class Protocol(NamedTuple):
+    """Another way to put a set before a model, whose scores are reported beside the usual ones."""
+
+    name: str
+    note: str
+    predict: Callable[[Any, Sequence[Sentence]], Predictions]
+
+
+class Task(ABC):
+    """A model that is passed to these methods is a runtime model of this task."""
+
+    name: TaskName
+    language: str  # as HTML's `lang` names it
+    units: str  # what the size of a text counts
+    tags: tuple[str, ...]  # what a tagger predicts for each unit
+    tags_mark_words: bool  # they are B/M/E/S, so only some may follow each other
+    sentence_type: type[Sentence]
+    running_text: bool  # sentences run across lines, and a model reads them unbroken
+    has_spaces: bool  # the script puts a space between units
+    has_criteria: bool  # corpora may disagree on what is right
+    uses_raw_text: bool
+    column_row: str  # what a line of a column file holds
+    language_check: Check
+    label_checks: tuple[Check, ...]
+    protocols: tuple[Protocol, ...] = ()
+    method: str  # the runtime model's main one
+    options: tuple[tuple[str, bool | str], ...] = ()  # that method's, with their defaults
+    sample: str  # a text to try a model on
+
+    @abstractmethod
+    def predict(self, model: Any, sentences: Sequence[Sentence], criterion: str) -> Predictions:
+        """Run the model on the sentences' text, as a user would."""
+
+    @abstractmethod
+    def score(
+        self, sentences: Sequence[Sentence], predicted: Predictions, is_known: Callable[[str], bool] | None
+    ) -> Scores:
+        """Precision, recall and F1, and the task's own measures."""
+
+    @abstractmethod
+    def answers(self, model: Any, sentences: Sequence[Sentence], criterion: str) -> Iterator[Answer]:
+        """The confidence of each of the model's answers, and whether it was right."""
+
+    @abstractmethod
+    def contract_fault(self, model: Any, serve: Callable[[list[str]], Any]) -> str:
+        """The first breach of the text contract on a few awkward texts, or nothing.
+
+        `serve` is another entry point to the same model, which must give the same answers.
+        """
+
+    @abstractmethod
+    def show(self, model: Any, text: str) -> str:
+        """The line that the task's command prints for a text."""

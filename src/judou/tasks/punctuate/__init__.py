@@ -1,0 +1,73 @@
+"""Vietnamese punctuation."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import chain
+from typing import TYPE_CHECKING, Any
+
+from judou.tasks.base import Answer, Predictions, Scores, Task
+from judou.tasks.contract import NEVER_SPLIT, first_fault
+from judou.tasks.punctuate.checks import LABEL_CHECKS, LANGUAGE_CHECK
+from judou.tasks.punctuate.metrics import mark_scores
+from judou.tasks.punctuate.protocols import GOLD_CUTS, predict_unbroken
+from judou.tasks.punctuate.sentence import PunctuatedSentence
+from judou.tasks.sentence import Sentence
+from judou.text.marks import LABELS
+
+if TYPE_CHECKING:
+    from judou.runtime.punctuate.punctuator import Punctuator
+
+_AWKWARD = ["", " \t", "VÂNG  ạ!", " và ".join(NEVER_SPLIT), "chúng tôi đi học " * 50]
+
+
+class Punctuation(Task):
+    name = "punctuate"
+    language = "vi"
+    units = "syllables"
+    tags = LABELS
+    tags_mark_words = False
+    sentence_type = PunctuatedSentence
+    running_text = True
+    has_spaces = True
+    has_criteria = False
+    uses_raw_text = False
+    column_row = "a syllable and its label"
+    language_check = LANGUAGE_CHECK
+    label_checks = LABEL_CHECKS
+    protocols = (GOLD_CUTS,)
+    method = "restore"
+    options = (("capitalize", False), ("final_mark", True))
+    sample = "hôm nay trời mưa to nên chúng tôi ở nhà bạn có muốn đến chơi không"
+
+    def predict(self, model: "Punctuator", sentences: Sequence[Sentence], criterion: str) -> Predictions:
+        return predict_unbroken(model, sentences)
+
+    def score(
+        self, sentences: Sequence[Sentence], predicted: Predictions, is_known: Callable[[str], bool] | None
+    ) -> Scores:
+        return mark_scores(_labels_of(sentences), list(chain.from_iterable(predicted)))
+
+    def answers(self, model: "Punctuator", sentences: Sequence[Sentence], criterion: str) -> Iterator[Answer]:
+        """Only the marks that are inserted: "no mark" is easy, and would swamp the rest."""
+        marks = model.label([word for sentence in sentences for word in sentence.words])
+        pairs = zip(marks, _labels_of(sentences), strict=True)
+        return ((mark.confidence, mark.label == label) for mark, label in pairs if mark.text)
+
+    def contract_fault(self, model: "Punctuator", serve: Callable[[list[str]], Any]) -> str:
+        return first_fault(_AWKWARD, partial(_fault_in, model), model.restore, serve)
+
+    def show(self, model: "Punctuator", text: str) -> str:
+        return model.restore(text)
+
+
+def _labels_of(sentences: Sequence[Sentence]) -> list[str]:
+    return [label for sentence in sentences for label in sentence.labels]
+
+
+def _fault_in(model: "Punctuator", text: str) -> str:
+    marks = model.label(text.split())
+    if model.restore(text).split() != [word + mark.text for word, mark in zip(text.split(), marks, strict=True)]:
+        return f"{text[:20]!r} is changed by more than its marks"
+    if not all(0 <= mark.confidence <= 1 for mark in marks):
+        return f"a confidence in {text[:20]!r} is no probability"
+    return ""

@@ -1,0 +1,61 @@
+"""A Vietnamese sentence, with the mark after each syllable."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Self
+from zlib import crc32
+
+from judou.tasks.sentence import Sentence
+from judou.text.marks import LABELS, MARKS, model_view
+
+
+class PunctuatedSentence(Sentence):
+    __slots__ = ()
+
+    task = "punctuate"
+
+    @property
+    def size(self) -> int:
+        return len(self.words)
+
+    @property
+    def gold(self) -> list[str]:
+        return self.labels
+
+    def with_gold(self, predicted: list[str]) -> Self:
+        return self._replace(labels=predicted)
+
+    def items(self) -> set[object]:
+        return {(place, label) for place, label in enumerate(self.labels) if label != "O"}
+
+    def decisions(self) -> list[int]:
+        return list(map(LABELS.index, self.labels))
+
+    def with_decisions(self, decisions: list[int]) -> Self:
+        return self.with_gold([LABELS[decision] for decision in decisions])
+
+    def differences(self, other: Self) -> Iterator[tuple[int, int]]:
+        pairs = zip(self.labels, other.labels, strict=True)
+        return ((place, place + 1) for place, (ours, theirs) in enumerate(pairs) if ours != theirs)
+
+    def part(self, start: int, stop: int) -> Self:
+        return self._replace(words=self.words[start:stop], labels=self.labels[start:stop])
+
+    def labelled(self) -> str:
+        marks = (MARKS.get(label, f" {label}") for label in self.labels)
+        return " ".join(word + mark for word, mark in zip(self.words, marks, strict=True))
+
+    def glimpse(self) -> str:
+        """The end, since an illegal label stands last."""
+        return " ".join([*self.words[-5:], self.labels[-1]])[-60:]
+
+    def fingerprint(self) -> bytes:
+        return b"".join(map(_syllable_fingerprint, self.words))
+
+    def as_json(self, labelled: bool) -> dict[str, list[str]]:
+        return {"words": self.words, "labels": self.labels}
+
+
+@lru_cache(1 << 16)
+def _syllable_fingerprint(syllable: str) -> bytes:
+    return crc32(model_view(syllable).encode()).to_bytes(4)

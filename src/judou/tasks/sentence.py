@@ -1,0 +1,75 @@
+"""A labelled sentence. Each task has a subclass."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple, Self
+
+TaskName = Literal["segment", "punctuate"]
+
+
+class _Fields(NamedTuple):
+    words: list[str]  # Chinese words, or Vietnamese syllables
+    labels: list[str]  # the mark after each syllable; empty for Chinese
+    file: str
+    line: int
+
+
+class Sentence(_Fields):
+    """A tuple, since a corpus may have millions. A unit is a Chinese character or a Vietnamese syllable."""
+
+    __slots__ = ()
+
+    task: TaskName
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}, line {self.line}"
+
+    @property
+    def size(self) -> int:
+        """The number of units."""
+        raise NotImplementedError
+
+    @property
+    def gold(self) -> list[str]:
+        """What a model should predict: the words, or the marks."""
+        raise NotImplementedError
+
+    def with_gold(self, predicted: list[str]) -> Self:
+        """The same text with a model's words or marks."""
+        raise NotImplementedError
+
+    def items(self) -> set[object]:
+        """What F1 counts: each word's span, or each mark with its place."""
+        raise NotImplementedError
+
+    def decisions(self) -> list[int]:
+        """What follows each unit, as a number: a boundary or none, or which mark."""
+        raise NotImplementedError
+
+    def with_decisions(self, decisions: list[int]) -> Self:
+        """The same text with other decisions."""
+        raise NotImplementedError
+
+    def differences(self, other: Self) -> Iterator[tuple[int, int]]:
+        """The stretches of units in which another labelling of the same text differs."""
+        raise NotImplementedError
+
+    def part(self, start: int, stop: int) -> Self:
+        """From one unit up to another. A word at the edge is cut."""
+        raise NotImplementedError
+
+    def labelled(self) -> str:
+        """As a person would write it: words apart, and syllables with their marks."""
+        raise NotImplementedError
+
+    def glimpse(self) -> str:
+        """A few words for a message."""
+        raise NotImplementedError
+
+    def fingerprint(self) -> bytes:
+        """Four bytes for each unit that tells one text from another, whatever its spaces, marks, case and width."""
+        raise NotImplementedError
+
+    def as_json(self, labelled: bool) -> dict[str, list[str]]:
+        """A line of the `jsonl` format."""
+        raise NotImplementedError

@@ -1,0 +1,130 @@
+"""Which stages a run has, and which of them a change makes the cache miss."""
+
+import pytest
+
+import tiny
+from judou.data.dvc_store import write_listing
+from judou.pipeline.code_digest import modules_used
+from judou.pipeline.context import StageContext
+from judou.pipeline.graph import STAGES, select_stages
+from judou.pipeline.plans import plan_run
+from judou.pipeline.run_spec import RunSpec
+from judou.settings.resolving import meanings, resolve_settings
+from judou.tasks import TASKS
+
+FILES = {"segment/a/text.txt": "1", "punctuate/b/text.txt": "2"}
+ADAPTING = {"segment/adapt", "segment/adapt_mrt"}
+TEACHER, FAST, PUNCTUATE = (
+    {stage.name for stage in STAGES if stage.model.branch == branch and stage.cached} - ADAPTING
+    for branch in ("segment", "fast", "punctuate")
+)
+SEGMENT = TEACHER | FAST
+SHIPPING = {"segment/export", "segment/evaluate", *FAST}
+PUNCTUATORS_DATA = {"punctuate/fetch", "punctuate/validate"}
+MRT = {"segment/finetune_mrt", *SHIPPING}
+
+
+@pytest.fixture
+def plans(encoders, tmp_path):
+    def plan(*assignments, files=FILES):
+        settings, store = tiny.settings(encoders("bert"), *assignments), str(tmp_path)
+        spec = RunSpec(data_hash=write_listing(store, files), store=store, settings=settings)
+        return {plan.name: plan for plan in plan_run(spec) if plan.key}
+
+    return plan
+
+
+@pytest.mark.parametrize(
+    ("assignments", "files", "expected"),
+    [
+        ([], {}, set()),
+        ([], {"punctuate/b/more.txt": "3"}, PUNCTUATE),
+        ([], {"segment/a/text.txt": "3"}, SEGMENT),
+        (["mrt.lambda=0.3"], {}, MRT),
+        (["spans.sentences=9"], {}, {"segment/score_spans", *MRT}),
+        (["predictor.mask_count=3"], {}, {"segment/train_predictor", "segment/score_spans", *MRT}),
+        (["segmenter.epochs=9"], {}, {"segment/train_segmenter", *MRT}),
+        (["noise.rate=0.1"], {}, SEGMENT - {"segment/fetch", "segment/validate"}),
+        (["default_criterion=other", "segmenter.int8_tolerance=1"], {}, SHIPPING),
+        (["seed=5", "predictor.seed=13"], {}, {"segment/train_segmenter", *MRT} | PUNCTUATE - PUNCTUATORS_DATA),
+        (["adaptation.method=self-training"], {}, {"segment/adapt", *SHIPPING}),
+        (["adaptation.epochs=9"], {}, set()),
+        (["label.budget=5"], {}, FAST),
+        (["student.width=5"], {}, FAST - {"fast/label"}),
+        (["punctuator.head=crf"], {}, PUNCTUATE - PUNCTUATORS_DATA),
+    ],
+)
+def test_a_change_reaches_only_the_stages_that_depend_on_it(plans, assignments, files, expected):
+    before, after = plans(), plans(*assignments, files=FILES | files)
+    assert before.keys() == SEGMENT | PUNCTUATE
+    assert {name for name in after if before.get(name) != after[name]} == expected
+
+
+@pytest.mark.parametrize(
+    ("method", "expected"), [("none", set()), ("self-training", set()), ("mrt", {"segment/adapt_mrt", *SHIPPING})]
+)
+def test_spans_are_scored_only_for_a_training_that_reads_them(plans, method, expected):
+    before, after = (plans("mrt.keep=nll", f"adaptation.method={method}", f"spans.sentences={n}") for n in (8, 9))
+    assert {name for name in before if before[name].key != after[name].key} == expected
+
+
+@pytest.mark.parametrize(
+    ("assignments", "left_out", "exported"),
+    [
+        ([], ADAPTING, "finetune_mrt"),
+        (
+            ["mrt.keep=nll"],
+            {*ADAPTING, "segment/train_predictor", "segment/score_spans", "segment/finetune_mrt"},
+            "train_segmenter",
+        ),
+        (
+            ["mrt.keep=nll", "adaptation.method=mrt"],
+            {"segment/adapt", "segment/score_spans", "segment/finetune_mrt"},
+            "adapt_mrt",
+        ),
+        (["adaptation.method=self-training", "label.budget=0"], {"segment/adapt_mrt", "fast/label"}, "adapt"),
+    ],
+)
+def test_a_stage_that_is_switched_off_is_left_out_with_those_that_only_it_reads(assignments, left_out, exported):
+    stages = {stage.name: stage for stage in select_stages(resolve_settings({}, None, assignments), TASKS)}
+    assert {stage.name for stage in STAGES} - stages.keys() == left_out
+    assert stages["segment/export"].inputs["trained"] == f"segment/{exported}"
+
+
+def test_every_setting_of_a_model_is_read_by_a_stage_and_a_stage_sees_no_other(plans):
+    settings = resolve_settings({})
+    unread = dict(meanings()).keys() - {key for stage in STAGES for key in stage.settings_from(settings)}
+    assert {key for key in unread if not key.startswith(("cluster.", "gate."))} == {
+        "profile",
+        "noise.seed",
+        "predictor.seed",
+    }
+    seen = StageContext(plans()["segment/finetune_mrt"], *[None] * 4).settings
+    assert (seen.mrt.lambda_, seen.segmenter.frozen_layers) == (0.1, 0)
+    with pytest.raises(AttributeError):
+        _ = seen.segmenter.epochs
+
+
+TRAINING = {stage.function for stage in STAGES if stage.heavy} - {"label"}
+
+
+@pytest.mark.parametrize(
+    ("module", "expected"),
+    [
+        ("cli.run", set()),
+        ("pipeline.graph", set()),
+        ("pipeline.report.page", set()),
+        ("evaluation.tables", set()),
+        ("registry.gate", set()),
+        ("models.segmenter.mrt.loss", {"finetune_mrt", "adapt_mrt"}),
+        ("models.fast_segmenter.loss", {"distill"}),
+        ("training.devices", TRAINING),
+        ("data.formats.html", {"validate"}),
+        ("text.windows", {*TRAINING, "export", "label", "evaluate"}),  # reached through a relative import
+        ("runtime.segment", {*TRAINING, "export", "label", "evaluate"}),  # a package runs before its modules
+    ],
+)
+def test_a_module_is_in_the_digest_of_the_stages_that_use_it(module, expected):
+    assert {
+        stage.function for stage in STAGES if stage.cached and f"judou.{module}" in modules_used(stage.module)
+    } == expected

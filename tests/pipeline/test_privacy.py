@@ -1,0 +1,50 @@
+"""A bundle is made to be handed to others."""
+
+import json
+
+import numpy as np
+import pytest
+
+from judou.data.sentences import TextSet
+from judou.evaluation.known_words import load_known_words, save_known_words
+from judou.models.fast_segmenter.soft_labels import SoftLabels
+from judou.models.fast_segmenter.vocabulary import choose_ngrams
+from judou.runtime.segment.ngrams import UNKNOWN
+from judou.tasks.segment.sentence import SegmentedSentence
+from judou.text.codes import codes_of
+
+
+def test_no_registered_model_names_a_file_or_a_path(trained):
+    workspace, _ = trained
+    files = [path for path in workspace.state.glob("artifacts/*/artifacts/model/**/*") if path.is_file()]
+    assert sum(path.name == "bundle.json" for path in files) == 3
+    private = [str(workspace.root.parent), str(pytest.__path__[0]).partition("/.venv")[0], "text.txt", "talk.txt"]
+    assert not [(path.name, each) for path in files for each in private if each.encode() in path.read_bytes()]
+
+
+@pytest.mark.parametrize("stage", ["segment/export", "fast/distill"])
+def test_a_bundle_has_its_lineage_and_a_card_that_says_what_it_holds(trained, stage):
+    bundle = trained[1][stage] / "bundle"
+    stages = {each["stage"]: each for each in json.loads((bundle / "bundle.json").read_text())["lineage"]["stages"]}
+    assert list(stages["fetch"]["settings"]) == ["data_sha256"]
+    assert stages["finetune_mrt"]["settings"]["mrt"]["lambda"] == 0.1
+    assert all(stage["run_id"] and stage["code"] for stage in stages.values())
+    card = (bundle / "README.md").read_text()
+    assert "model-written and model-labelled" in card
+    assert {path.name for path in bundle.iterdir() if f"`{path.name}`" not in card} == {"model.onnx", "README.md"}
+
+
+def test_the_known_words_hold_no_number_no_address_and_no_rare_long_word(tmp_path):
+    private = ["13800001111", "７", "一三八〇〇", "lan@example.org", "example.org/a"]
+    lines = [[str(n), "图书馆", *private, *["林小禾"] * 3 * (n < 4)] for n in range(5)] + [["青川县", "雨伞"]] * 9
+    save_known_words(
+        [TextSet("c", "train", sentences=[SegmentedSentence(words, [], "f", 1) for words in lines])], tmp_path
+    )
+    assert set(filter(load_known_words(tmp_path), {word for words in lines for word in words})) == {"图书馆", "雨伞"}
+
+
+def test_the_fast_segmenter_has_no_row_for_a_rare_run_of_three_characters():
+    texts = [f"{opening}图书馆" for opening in "天地人山水"] + [f"{opening}林小禾" for opening in "天地人山"] * 3
+    ngrams = choose_ngrams(SoftLabels.of((text, np.zeros(len(text), np.float16)) for text in texts), 3, 1000)
+    rows = [ngrams.rows(ngrams.letters(codes_of(word), 0))[0] for word in ("图书馆", "林小禾")]
+    assert [(row != UNKNOWN).tolist() for row in rows] == [[True, True, True], [True, True, False]]
