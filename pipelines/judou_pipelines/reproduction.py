@@ -15,7 +15,7 @@ from judou.pipeline.records import StageHistory
 from judou.pipeline.summaries import RegistrationSummary
 from judou.registry.versions import Registry, Version
 from judou.runtime.bundle import WEIGHTS, read_manifest
-from judou.settings.resolving import resolve_settings
+from judou.settings.resolving import flatten, resolve_settings
 from judou.settings.schema import Settings
 
 
@@ -48,6 +48,8 @@ def origin_of(registry: Registry, reference: str) -> VersionOrigin:
     with registry.bundle(version) as folder:
         stages = read_manifest(folder)["lineage"]["stages"]
     settings = json.loads(version.tags["settings"])
+    for key in (key for key, value in flatten(settings).items() if value == LOCAL_ENCODER):
+        settings[key.partition(".")[0]]["encoder"] = registry.run_settings(version)[key]
     for block, pinned in encoders_of(stages).items():
         if not public_encoder(pinned).startswith(LOCAL_ENCODER):  # a hub name may have moved on since
             settings[block]["encoder"] = pinned

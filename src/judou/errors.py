@@ -2,9 +2,11 @@
 
 import os
 import re
+from urllib.parse import quote
 
 # Up to the last `@`, since people paste passwords that hold `@` or `/`. A user name alone may be a token.
 _USER_INFO = re.compile(r"(?<=://)(?:[^\s/:@]*+:(?P<password>\S*)|[^\s/]+)(?=@)")
+_OWN_USER_INFO = re.compile(r"(?:[\w+.-]+://)?+[^:/]*:(?P<password>.*)@")
 _SECRET_PARAMETER = re.compile(r"(?i)([?&;][\w-]{0,30}(?:password|passwd|pwd|secret|token|signature|sig)=)[^\s&;'\"]+")
 
 
@@ -21,9 +23,11 @@ class NewerFormat(JudouError):
 
 def without_passwords(message: str) -> str:
     """The message with `…` in place of the user and password of each URI."""
+    # The variable is known to be one URI, even with a space in its password or with no scheme.
+    own = _OWN_USER_INFO.match(os.environ.get("MLFLOW_TRACKING_URI", ""))
     # A library that cannot parse a URI quotes a piece of it, with no scheme in front.
-    for found in _USER_INFO.finditer(f"{message} {os.environ.get('MLFLOW_TRACKING_URI', '')}"):
+    for found in [*filter(None, [own]), *_USER_INFO.finditer(message)]:
         if password := found["password"]:
-            for piece in (password, re.split(r"[/?#@]", password)[0]):
+            for piece in (password, quote(password), re.split(r"[/?#@]", password)[0]):
                 message = re.sub(rf"(?<=[:'\"]){re.escape(piece)}(?![\w%])", "…", message) if piece else message
     return _SECRET_PARAMETER.sub(r"\1…", _USER_INFO.sub("…", message))

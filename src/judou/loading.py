@@ -12,6 +12,14 @@ from judou.extras import REGISTRY_PACKAGES, require_train
 from judou.lineage import encoders_of, public_encoder, public_stage
 from judou.runtime.bundle import MANIFEST, Model, load_bundle, read_manifest, verified_manifest
 
+_UPGRADED_CARD = """
+## What it holds of that text
+
+The bundle holds no sentence, word list, file name or path. `tokenizer.json` is the encoder's own vocabulary. A fast
+segmenter's `ngrams.npz` has the characters, and hashes of the runs of up to `student.order` characters, that the text
+has twice or more.
+"""
+
 
 @contextmanager
 def bundle_folder(reference: str) -> Iterator[Path]:
@@ -63,5 +71,7 @@ def _upgrade(bundle: Path) -> None:
     stages, card = manifest["lineage"]["stages"], bundle / "README.md"
     for pinned in encoders_of(stages).values() if card.exists() else ():
         card.write_bytes(card.read_bytes().replace(pinned.encode(), public_encoder(pinned).encode()))
+    with card.open("a", encoding="utf-8") as file:
+        file.write(_UPGRADED_CARD)
     manifest["lineage"]["stages"] = list(map(public_stage, stages))
     (bundle / MANIFEST).write_text(json.dumps(manifest | {"format_version": 2}, indent=1), "utf-8")

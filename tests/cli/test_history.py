@@ -65,8 +65,22 @@ def test_one_corpus_is_restored_and_so_is_a_deleted_data_folder(add, workspace, 
     assert "does not have it" in cli("data", "restore", first, "--corpus", "two").err
     assert cli("data", "restore", first, "--corpus", "one").status == 0 and hash_of(workspace.data) == both
     shutil.rmtree(workspace.data)
+    assert cli("data", "restore", first, "--corpus", "typo").status == 1 and recorded_version(workspace.root) == both
     assert cli("data", "restore", both).status == 0 and hash_of(workspace.data) == both
     assert "names no one version" in cli("data", "restore", "zzzz").err
+
+
+def test_a_file_that_dvc_ignores_is_never_deleted(add, workspace, cli):
+    add("one", LINES[:100])
+    first = recorded_version(workspace.root)
+    add("two", LINES[100:200])
+    (workspace.root / ".dvcignore").write_text("notes.txt")
+    (notes := workspace.data / "segment/one/notes.txt").write_text("mine")
+    assert cli("data", "restore", first).status == 0
+    add("one", LINES[200:], "--append")
+    for command in (["remove", "one"], ["restore", first]):
+        assert "data/segment/one/notes.txt would be lost" in cli("data", *command).err
+    assert notes.read_text() == "mine"
 
 
 def test_the_history_outlives_its_log_and_leaves_an_experiments_selection_out(add, workspace, cli):

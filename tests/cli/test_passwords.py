@@ -26,6 +26,13 @@ def test_only_the_password_is_masked(text, masked):
     assert without_passwords(text) == (masked or text)
 
 
+@pytest.mark.parametrize("uri", ["http://lan:hu sh@127.0.0.1:1", "lan:hush@127.0.0.1:1"])
+def test_the_tracking_uris_password_is_masked_however_it_is_written(monkeypatch, uri):
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", uri)
+    masked = without_passwords(f"Cannot use {uri}.")
+    assert masked.endswith("…@127.0.0.1:1.") and "hu" not in masked
+
+
 def test_ui_names_a_server_without_its_password(cli, monkeypatch):
     monkeypatch.setenv("MLFLOW_TRACKING_URI", "http://lan:hush@127.0.0.1:1")
     assert cli("ui").out == "http://…@127.0.0.1:1\n"

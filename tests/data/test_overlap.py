@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from judou.data.corpora import find_corpora
 from judou.data.manifest import CorpusFile, Manifest
 from judou.data.past_versions import trained_on
-from judou.data.validation.overlap import SHORTEST_RUN, SHORTEST_SENTENCE, shared_text
+from judou.data.validation.overlap import MOST_HELD_OUT, SHORTEST_RUN, SHORTEST_SENTENCE, shared_text
 from judou.data.validation.validator import InvalidData, validate
 from judou.tasks.punctuate.sentence import PunctuatedSentence
 from judou.tasks.segment.sentence import SegmentedSentence
@@ -20,17 +20,37 @@ LINES = (STARTER / "segment/starter-news/text.txt").read_text("utf-8").splitline
 TRAIN, DEV = LINES[:100], LINES[300:340]
 
 
-def shares_by_hand(ours, theirs):
-    text, other = "".join(ours), "".join(theirs)
+def runs_in(lines, length):
+    """Each run of the lines joined, with its start and the line in which it starts."""
+    text, owners = "".join(lines), [line for line in lines for _ in line]
+    return [(text[start : start + length], start, owners[start]) for start in range(len(text) - length + 1)]
 
-    def whole_sentences(lines):
-        return [line for line in lines if len(line) >= SHORTEST_SENTENCE]
 
-    runs = [other[start : start + SHORTEST_RUN] for start in range(len(other) - SHORTEST_RUN + 1)]
-    telling = [each for each in runs + whole_sentences(ours + theirs) if each in other]
-    marked = {i + k for each in telling for i in range(len(text)) if text.startswith(each, i) for k in range(len(each))}
-    starts = [len("".join(ours[:index])) for index in range(len(ours))]
-    return [len(marked & {*range(a, a + len(line))}) / max(len(line), 1) for a, line in zip(starts, ours, strict=True)]
+def shares_by_hand(trained, held_out):
+    short = runs_in(held_out, SHORTEST_SENTENCE)
+    in_phrases = {
+        start + offset
+        for run, start, _ in short
+        if len({owner for other, _, owner in short if other == run}) > MOST_HELD_OUT
+        for offset in range(SHORTEST_SENTENCE)
+    }
+    telling = [
+        (run, start)
+        for length in range(SHORTEST_SENTENCE, SHORTEST_RUN + 1)
+        for run, start, _ in runs_in(held_out, length)
+        if run in "".join(trained) and (length == SHORTEST_RUN or run in trained + held_out)
+        if len({*range(start, start + length)} - in_phrases) >= SHORTEST_SENTENCE
+    ]
+    text = "".join(trained)
+    in_trained = [(run, start) for run, _ in telling for start in range(len(text)) if text.startswith(run, start)]
+
+    def shares(lines, others, found):
+        marked, end = {start + offset for run, start in found for offset in range(len(run))}, 0
+        for line in lines:
+            places, end = {*range(end, end + len(line))}, end + len(line)
+            yield 1 if line in others and len(line) >= SHORTEST_SENTENCE else len(marked & places) / max(len(line), 1)
+
+    return [list(shares(trained, held_out, in_trained)), list(shares(held_out, trained, telling))]
 
 
 GROUPS = st.lists(st.lists(st.sampled_from(["天天天", "天地", "天"]), max_size=8).map("".join), max_size=5)
@@ -38,9 +58,9 @@ GROUPS = st.lists(st.lists(st.sampled_from(["天天天", "天地", "天"]), max_
 
 @settings(max_examples=200)
 @given(GROUPS, GROUPS)
-def test_the_shares_are_those_of_a_plain_search(ours, theirs):
-    found = shared_text(*([SegmentedSentence([line, "。"], [], "f", 1) for line in lines] for lines in (ours, theirs)))
-    assert [each.tolist() for each in found] == [shares_by_hand(ours, theirs), shares_by_hand(theirs, ours)]
+def test_the_shares_are_those_of_a_plain_search(trained, held_out):
+    groups = ([SegmentedSentence([line, "。"], [], "f", 1) for line in lines] for lines in (trained, held_out))
+    assert [each.tolist() for each in shared_text(*groups)] == shares_by_hand(trained, held_out)
 
 
 def shuffled(lines):
@@ -87,6 +107,17 @@ def test_the_gate_finds_dev_text_in_a_models_own_data(tmp_path, disguise):
     assert trained_on(then, "runs", [dev]) == {"mine/dev": set(range(10))}
 
 
+@pytest.mark.parametrize("in_dev", [1, 20])
+@pytest.mark.parametrize(
+    "template", ["{} 以上 内容 仅 供 参考 ， 不 构成 投资 建议 。", "您好 ， 我 想 请 您 帮 我 查 一下 ： {}"]
+)
+def test_a_set_phrase_costs_no_training_text_and_hides_no_leak(tmp_path, template, in_dev):
+    train, dev = list(map(template.format, TRAIN)), [*map(template.format, DEV[:in_dev]), *DEV[in_dev:]]
+    for leaked in ([], [f"{dev[0]} {dev[1]}"]):
+        valid = validate(corpus_of(tmp_path, train=train + leaked, dev=dev), keep_overlap=False)
+        assert valid.overlapping == {"mine/train": len(leaked)}
+
+
 def test_a_model_that_dropped_only_whole_lines_has_learnt_the_joined_ones(tmp_path):
     corpora = corpus_of(tmp_path, train=[*TRAIN, DEV[0], f"{DEV[1]} {DEV[2]}"], dev=DEV)
     found = [
@@ -99,5 +130,5 @@ def test_a_short_vietnamese_sentence_is_found_among_other_neighbours():
     def sentences(*lines):
         return [PunctuatedSentence(line.split(), ["O"] * len(line.split()), "f", 1) for line in lines]
 
-    train = sentences("trời mưa", "Mai em đi học ở Huế nhé", "ừ được")
-    assert shared_text(train, sentences("ừ được", "mai em đi học ở huế nhé"))[0].tolist() == [0, 1, 0]
+    train = sentences("trời mưa", "Mai em đi học ở Hoà Bình", "ừ được")
+    assert shared_text(train, sentences("ừ được", "mai em đi học ở hòa bình"))[0].tolist() == [0, 1, 0]

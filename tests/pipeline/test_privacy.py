@@ -7,8 +7,11 @@ import pytest
 
 from judou.data.sentences import TextSet
 from judou.evaluation.known_words import load_known_words, save_known_words
+from judou.models import MODEL_NAMES
 from judou.models.fast_segmenter.soft_labels import SoftLabels
 from judou.models.fast_segmenter.vocabulary import choose_ngrams
+from judou.registry.tracking import Tracking
+from judou.registry.versions import Registry
 from judou.runtime.segment.ngrams import UNKNOWN
 from judou.tasks.segment.sentence import SegmentedSentence
 from judou.text.codes import codes_of
@@ -19,6 +22,8 @@ def test_no_registered_model_names_a_file_or_a_path(trained):
     files = [path for path in workspace.state.glob("artifacts/*/artifacts/model/**/*") if path.is_file()]
     assert sum(path.name == "bundle.json" for path in files) == 3
     private = [str(workspace.root.parent), str(pytest.__path__[0]).partition("/.venv")[0], "text.txt", "talk.txt"]
+    tags = [Registry(Tracking(workspace.tracking_uri)).champion(name).tags for name in MODEL_NAMES]
+    assert not [each for each in private if each in json.dumps(tags)]
     assert not [(path.name, each) for path in files for each in private if each.encode() in path.read_bytes()]
 
 

@@ -15,6 +15,7 @@ from judou.errors import JudouError
 from judou.yaml_files import parse_yaml
 
 DVC_FILE = "data.dvc"
+CLUTTER = (".DS_Store", "Thumbs.db")  # what a file manager leaves behind
 
 _NEVER_IN_DATA = b"\n"  # ends the listing of an experiment's selection; DVC's own listings end without it
 
@@ -27,7 +28,7 @@ def start_versioning(root: Path) -> None:
         no_scm = "" if _git_tracks(root) else "    no_scm = true\n"
         config.write_text(f"[core]\n    analytics = false\n    check_update = false\n{no_scm}", "utf-8")
     _add_lines(root / ".dvc" / ".gitignore", "/config.local", "/tmp", "/cache")
-    _add_lines(root / ".dvcignore", ".DS_Store", "Thumbs.db")
+    _add_lines(root / ".dvcignore", *CLUTTER)
     _add_lines(root / ".gitignore", "/data", "/.judou/")
     _add_lines(root / ".gitattributes", "*.dvc text eol=lf")
 

@@ -82,10 +82,15 @@ class Registry:
     def metrics(self, version: Version) -> dict[str, Any]:
         return dict(self._client.get_run(version.run_id).data.metrics) if version.run_id else {}
 
+    def run_settings(self, version: Version) -> dict[str, str]:
+        """The settings of the pipeline's run that made a version, as text by dotted key."""
+        return dict(self._client.get_run(version.tags["pipeline_run"]).data.params)
+
     def add(self, name: str, model: Path, run: Run, tags: Mapping[str, str]) -> Version:
         if not self._client.search_registered_models(f"name = '{name}'"):
             self._client.create_registered_model(name)
-        added = self._client.create_model_version(name, run.log_folder(model, "model"), run.id, dict(tags))
+        masked = {key: without_passwords(value) for key, value in tags.items()}
+        added = self._client.create_model_version(name, run.log_folder(model, "model"), run.id, masked)
         return self.find(f"models:/{name}/{added.version}")
 
     def set_tag(self, version: Version, key: str, value: str) -> None:

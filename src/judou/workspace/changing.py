@@ -1,23 +1,24 @@
 """Changes `data/` whole or not at all, and keeps both the version before and the one after."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from judou.data.dvc_store import list_files, record_version, store_holding, write_files
+from judou.data.dvc_store import CLUTTER, list_files, object_store, record_version, store_holding, write_files
 from judou.data.manifest import Manifest
 from judou.errors import JudouError
 from judou.tasks import TASKS
 from judou.tasks.sentence import TaskName
 from judou.workspace import Workspace
-from judou.workspace.history import SHOWN_DIGITS, find_version, note_version
+from judou.workspace.history import SHOWN_DIGITS, files_by_corpus, find_version, note_version
 from judou.workspace.setting_up import version_as_it_lies
 
 
 class Change:
     """Steps that `changing_data` takes together at its end. Until then `data/` is as it was."""
 
-    def __init__(self, workspace: Workspace, scratch: Path) -> None:
+    def __init__(self, workspace: Workspace, scratch: Path, versioned: dict[str, str]) -> None:
+        self.versioned = versioned  # the hash of each file, by its path under data/
         self.scratch = scratch  # for the drafts of new folders
         self.settings: dict[str, str] = {}
         self.moves: list[tuple[Path, Path]] = []
@@ -35,6 +36,16 @@ class Change:
             self.remove(folder)
         self.moves.append((draft, folder))
         self._folders[folder] = draft
+
+    def check_nothing_is_lost(self) -> None:
+        """Refuse to delete a file that DVC ignores, since no version could bring it back."""
+        drafts = {folder: draft for draft, folder in self.moves}
+        for folder in (source for source, _ in self.moves if source.is_relative_to(self._workspace.data)):
+            for file in filter(Path.is_file, (folder, *folder.rglob("*"))):
+                is_kept = folder in drafts and (drafts[folder] / file.relative_to(folder)).exists()
+                name = file.relative_to(self._workspace.data).as_posix()
+                if not (is_kept or name in self.versioned or file.name in CLUTTER):
+                    raise JudouError(f"data/{name} would be lost, since DVC ignores it. Move it out of data/ first.")
 
     def taught_criteria(self) -> list[str]:
         """The criteria that have training text after the change."""
@@ -57,8 +68,9 @@ def changing_data(workspace: Workspace, cause: str) -> Iterator[Change]:
     """The data is versioned before the change too, so that edits made by hand stay recoverable."""
     with workspace.locked("data"), workspace.scratch() as scratch:
         workspace.settings()
-        version_as_it_lies(workspace)
-        yield (change := Change(workspace, scratch))
+        versioned = list_files(object_store(workspace.root), version_as_it_lies(workspace))
+        yield (change := Change(workspace, scratch, versioned))
+        change.check_nothing_is_lost()
         workspace.change(change.moves, change.settings)
         note_version(workspace, record_version(workspace.root), cause)
 
@@ -76,29 +88,24 @@ def restore_data(workspace: Workspace, start: str, name: str | None = None, task
     version = find_version(workspace, start)
     store = store_holding(workspace.root, version.hash, workspace.settings().cluster.remote)
     files = list_files(store, version.hash)
-    if not workspace.data.exists():  # deleted by hand; there is nothing to keep
-        workspace.data.mkdir()
     cause = " ".join(filter(None, ["restore", version.hash[:SHOWN_DIGITS], name]))
+    if name is None and not workspace.data.exists():  # as in a clone
+        with workspace.locked("data"), workspace.scratch() as scratch:
+            write_files(store, files, scratch / "data")
+            workspace.change([(scratch / "data", workspace.data)], {})
+            note_version(workspace, record_version(workspace.root), cause)
     with changing_data(workspace, cause) as change:
-        wanted = {_corpus_of(path) for path in files}
-        present = {path.relative_to(workspace.data) for path in workspace.data.glob("*/*")}
-        present |= {Path(path.name) for path in workspace.data.iterdir() if path.is_file()}
+        wanted, present = files_by_corpus(files), files_by_corpus(change.versioned)
+        corpora = sorted(wanted.keys() | present.keys())
         if name is not None:
-            wanted = present = {_only(name, task, list(wanted), "That version does not have it.")}
-        write_files(store, _files_of(wanted, files), change.scratch / "data")
-        for path in sorted(present - wanted):
-            change.remove(workspace.data / path)
-        for path in sorted(wanted):
-            change.put(change.scratch / "data" / path, workspace.data / path)
+            corpora = [_only(name, task, list(map(Path, wanted)), "That version does not have it.").as_posix()]
+        for corpus in (corpus for corpus in corpora if wanted.get(corpus) != present.get(corpus)):
+            if corpus in wanted:
+                write_files(store, wanted[corpus], change.scratch / "data")
+                change.put(change.scratch / "data" / corpus, workspace.data / corpus)
+            else:
+                change.remove(workspace.data / corpus)
         return change.keep_criterion_taught(version.default_criterion)
-
-
-def _corpus_of(path: str) -> Path:
-    return Path(*path.split("/")[:2])
-
-
-def _files_of(corpora: set[Path], files: Mapping[str, str]) -> dict[str, str]:
-    return {path: md5 for path, md5 in files.items() if _corpus_of(path) in corpora}
 
 
 def _only(name: str, task: TaskName | None, folders: list[Path], hint: str) -> Path:

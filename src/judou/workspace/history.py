@@ -60,7 +60,7 @@ def changes(store: str, versions: list[DataVersion]) -> Iterator[str]:
     before: dict[str, dict[str, str]] = {}
     for version in versions:
         try:
-            now = _files_by_corpus(list_files(store, version.hash))
+            now = files_by_corpus(list_files(store, version.hash))
         except JudouError:
             yield "not in DVC's cache"
             continue
@@ -73,7 +73,8 @@ def changes(store: str, versions: list[DataVersion]) -> Iterator[str]:
         before = now
 
 
-def _files_by_corpus(files: dict[str, str]) -> dict[str, dict[str, str]]:
+def files_by_corpus(files: dict[str, str]) -> dict[str, dict[str, str]]:
+    """The files of each `task/corpus`."""
     corpora: dict[str, dict[str, str]] = {}
     for path, md5 in files.items():
         corpora.setdefault("/".join(path.split("/")[:2]), {})[path] = md5

@@ -73,7 +73,7 @@ def validate(corpora: list[Corpus], keep_overlap: bool) -> Validated:
         check = replace(_OVERLAP, tolerated=1) if text.name in drawn_from_train else _OVERLAP
         faults = {check: (shares >= _MOSTLY).tolist()}
         if text.split == "test":
-            faults[_DEV_IN_TEST] = (shared_text(text.sentences, deciding)[0] >= _MOSTLY).tolist()
+            faults[_DEV_IN_TEST] = (shared_text(deciding, text.sentences)[1] >= _MOSTLY).tolist()
         findings += suites.run(text.name, text.sentences, faults)
     raise_errors(findings + _missing_sets(corpora, kept))
     return Validated([text for text in kept if text.sentences], findings, overlapping)

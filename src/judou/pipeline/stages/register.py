@@ -6,6 +6,7 @@ from functools import partial
 from importlib.metadata import version as version_of
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from mlflow.exceptions import MlflowException
 
@@ -13,6 +14,7 @@ from judou.data.sentences import STARTER_NOTICE, TextSet, load_sets
 from judou.errors import JudouError
 from judou.evaluation.counts import f1_of, sentence_counts
 from judou.evaluation.scoring import deciding_sets
+from judou.lineage import LOCAL_ENCODER
 from judou.pipeline.context import StageContext
 from judou.pipeline.recipe import same_recipe
 from judou.pipeline.records import BUNDLE, PipelineRun, StageHistory
@@ -23,6 +25,9 @@ from judou.registry.packaging import save_pyfunc
 from judou.registry.tracking import metric_name
 from judou.registry.versions import CHALLENGER, Registry, Version
 from judou.runtime.bundle import WEIGHTS, load_bundle, read_manifest, read_spec
+from judou.settings.resolving import flatten, nested_keys
+from judou.settings.schema import Settings
+from judou.training.encoder_sources import local_folder
 
 _CORPUS_TAG = "corpus_key"  # while it is the same, so are the sets on which the version was scored
 
@@ -124,10 +129,17 @@ def _lineage_tags(stage: StageContext, pipeline: PipelineRun, dev: list[TextSet]
         _CORPUS_TAG: stage.history.of("validate").key,
         DROPPED_TAG: "nothing" if pipeline.settings.keep_overlap else "runs",
         "data_hash": pipeline.data_hash,
-        "settings": json.dumps(pipeline.settings.model_dump()),
+        "settings": json.dumps(_without_folders(pipeline.settings)),
         "judou_version": version_of("judou"),
         "code": json.dumps({record.stage: record.code for record in records}),
         "pipeline_run": pipeline.run_id,
         "stage_runs": json.dumps({record.stage: record.run_id for record in records}),
     }
     return tags | ({STARTER_TAG: STARTER_NOTICE} if any(text.starter for text in dev) else {})
+
+
+def _without_folders(settings: Settings) -> dict[str, Any]:
+    """A version names no path. The pipeline's run has the encoders' folders."""
+    keys = flatten(settings.model_dump())
+    folders = (key for key, value in keys.items() if key.endswith(".encoder") and local_folder(value))
+    return nested_keys(keys | dict.fromkeys(folders, LOCAL_ENCODER))

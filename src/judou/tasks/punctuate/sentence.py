@@ -1,5 +1,6 @@
 """A Vietnamese sentence, with the mark after each syllable."""
 
+import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Self
@@ -7,6 +8,8 @@ from zlib import crc32
 
 from judou.tasks.sentence import Sentence
 from judou.text.marks import LABELS, MARKS, model_view
+
+_TONES = "\u0300\u0301\u0303\u0309\u0323"
 
 
 class PunctuatedSentence(Sentence):
@@ -58,4 +61,6 @@ class PunctuatedSentence(Sentence):
 
 @lru_cache(1 << 16)
 def _syllable_fingerprint(syllable: str) -> bytes:
-    return crc32(model_view(syllable).encode()).to_bytes(4)
+    """The tone mark goes last, since `hòa` and `hoà` are one word."""
+    letters = unicodedata.normalize("NFD", model_view(syllable))
+    return crc32("".join(sorted(letters, key=_TONES.__contains__)).encode()).to_bytes(4)
