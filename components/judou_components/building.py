@@ -33,17 +33,23 @@ def report(run: str, {parameters}out: Output[Artifact]) -> None:
 
 
 def identifier(stage: Stage) -> str:
-    """The stage's name as a parameter's."""
+    """The stage's name in a form that can name a Python parameter."""
     return stage.name.replace("/", "_")
 
 
 def resolve_component(stages: Sequence[Stage], image: str) -> Any:
-    """It has an output for each stage's plan, so that a stage's cache key holds only its own."""
+    """The component that plans the run.
+
+    It has an output for each stage's plan, so that a stage's cache key holds only its own.
+    """
     return _component("resolve", _RESOLVE.format(plans=", ".join(f'("{identifier(s)}", str)' for s in stages)), image)
 
 
 def stage_component(stage: Stage, image: str) -> Any:
-    """Its name holds the branch. KFP would number twins in order of use, and the name is part of the cache key."""
+    """The component that runs one stage.
+
+    Its name holds the branch. KFP would number twins in order of use, and the name is part of the cache key.
+    """
     folders = ", ".join(f'"{name}": {name}.path' for name in stage.inputs)
     source = _STAGE.format(
         function=stage.function, parameters=_inputs(stage.inputs), output=stage.output, folders=folders
@@ -54,7 +60,7 @@ def stage_component(stage: Stage, image: str) -> Any:
 
 
 def report_component(finals: Sequence[Stage], image: str) -> Any:
-    """It reads the output of each of the DAG's last stages."""
+    """The component that writes the report from the outputs of the DAG's last stages."""
     names = list(map(identifier, finals))
     source = _REPORT.format(parameters=_inputs(names), folders=", ".join(f"{name}.path" for name in names))
     return _component("report", source, image)
@@ -65,7 +71,7 @@ def _inputs(names: Iterable[str]) -> str:
 
 
 def _component(function: str, source: str, image: str) -> Any:
-    """The image has judou and KFP, so a pod installs nothing."""
+    """Turn a function's source into a component. The image has judou and KFP, so a pod installs nothing."""
     file, names = f"<judou component {function}>", vars(dsl) | {"NamedTuple": NamedTuple, "__name__": __name__}
     linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)  # where `inspect` finds it
     exec(compile(source, file, "exec"), names)

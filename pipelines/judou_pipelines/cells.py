@@ -16,12 +16,16 @@ Say = Callable[[str], None]
 
 
 def run_here(workspace: Workspace, job: Job, say: Say) -> StageHistory:
+    """Run the cell on this machine, and return the records of its stages."""
     progress = Progress(say, {}, set(cached_outputs(workspace.state).values()))
     return StageHistory.read(run_locally(workspace, job.pointer, progress, registers=False))
 
 
 def run_on_cluster(workspace: Workspace, job: Job, say: Say) -> StageHistory:
-    """The cell has a pointer of its own, so schedules go on with what was published."""
+    """Run the cell on the cluster, and return the records of its stages.
+
+    The cell has a pointer of its own, so schedules go on with what was published.
+    """
     from judou_pipelines.cluster.backend import SUCCEEDED, Backend
     from judou_pipelines.cluster.publishing import published, remote_of
 
@@ -31,8 +35,8 @@ def run_on_cluster(workspace: Workspace, job: Job, say: Say) -> StageHistory:
         address = f"{remote.rstrip('/')}/judou/experiments/{job.path.name}"
         copy_version(job.pointer.store, remote, job.pointer.data_hash)
         job.pointer.model_copy(update={"store": remote}).write(address)
-    pointer, backend = published(settings, remote, address), Backend(settings.cluster)
-    run_id = backend.submit(pointer, address=address)
+    spec, backend = published(settings, remote, address), Backend(settings.cluster)
+    run_id = backend.submit(spec, address=address)
     if (state := backend.wait(run_id, say)) != SUCCEEDED:
         raise JudouError(f"The run {run_id} ended as {state}. Its page in Kubeflow Pipelines has the stages' logs.")
     if (records := tracking.text_of_launch(run_id, f"report/{RECORD}")) is None:

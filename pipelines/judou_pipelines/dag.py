@@ -45,7 +45,7 @@ def build_pipeline(
 def compile_pipeline(
     target: Path, stages: list[Stage], cluster: Cluster, gpu: bool, cached: bool = True, pointer: str | None = None
 ) -> None:
-    """Write the spec for a cluster. `pointer` is the default of the parameter of that name."""
+    """Write the DAG as a KFP pipeline spec for a cluster. `pointer` is the default of its parameter of that name."""
     from judou_pipelines.cluster.placement import place  # a local run is spared its imports
 
     pipeline = build_pipeline(stages, str(cluster.image), cached, partial(place, cluster=cluster, gpu=gpu))

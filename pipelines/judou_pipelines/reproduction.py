@@ -21,6 +21,8 @@ from judou.settings.schema import Settings
 
 @dataclass(frozen=True)
 class VersionOrigin:
+    """A registered version, with the data and settings that made it."""
+
     version: Version
     model: ModelKind
     data_hash: str

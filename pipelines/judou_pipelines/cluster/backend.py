@@ -31,6 +31,8 @@ _PATIENCE = 20  # polls in a row that may fail
 
 
 class Backend:
+    """A connection to Kubeflow Pipelines, whose failures become messages for the user."""
+
     def __init__(self, cluster: Cluster) -> None:
         self._cluster, self._host = cluster, host_of(cluster)
         if not self._host:
@@ -40,13 +42,16 @@ class Backend:
             self._client = Client(self._host, namespace=cluster.namespace, existing_token=token)
             self._experiment = self._client.create_experiment(NAME).experiment_id
 
-    def submit(self, pointer: RunSpec, cached: bool = True, address: str | None = None) -> str:
-        """Returns the run's id. `address` is the pointer's, if it is not the published one."""
-        with self._job(pointer, cached, address) as job:
+    def submit(self, spec: RunSpec, cached: bool = True, address: str | None = None) -> str:
+        """Start a run, and return its id. `address` is where its pointer lies, if it is not the published one."""
+        with self._job(spec, cached, address) as job:
             return str(self._client.run_pipeline(**job).run_id)
 
     def wait(self, run_id: str, say: Callable[[str], None]) -> str:
-        """Returns the last state. KFP's own wait never ends for a cancelled run, and ends at one lost connection."""
+        """Wait until the run ends, and return its last state.
+
+        KFP's own wait never ends for a cancelled run, and ends at one lost connection.
+        """
         state, failures = "", 0
         while True:
             try:
@@ -65,14 +70,18 @@ class Backend:
                 return state
             time.sleep(_POLL_SECONDS)
 
-    def schedule(self, pointer: RunSpec, cron: str) -> int:
-        """KFP cannot change a schedule. The new one comes first, so that a refusal leaves the old one at work."""
+    def schedule(self, spec: RunSpec, cron: str) -> int:
+        """Schedule runs in place of the earlier schedules, and return how many it replaced.
+
+        KFP cannot change a schedule. The new one comes first, so that a refusal leaves the old one at work.
+        """
         earlier = self._schedules()
-        with self._job(pointer, cached=True) as job:
+        with self._job(spec, cached=True) as job:
             self._client.create_recurring_run(**job, cron_expression=cron, max_concurrency=1, no_catchup=True)
         return self._delete(earlier)
 
     def unschedule(self) -> int:
+        """Delete judou's schedules, and return how many there were."""
         return self._delete(self._schedules())
 
     def _schedules(self) -> list[str]:
@@ -91,16 +100,16 @@ class Backend:
         return len(schedules)
 
     @contextmanager
-    def _job(self, pointer: RunSpec, cached: bool, address: str | None = None) -> Iterator[dict[str, Any]]:
+    def _job(self, spec: RunSpec, cached: bool, address: str | None = None) -> Iterator[dict[str, Any]]:
         """A job holds only the pointer's address, so each run trains on what was published last."""
         with TemporaryDirectory() as scratch, self._explained():
-            spec = Path(scratch, "judou.yaml")
-            compile_pipeline(spec, pointer.stages, self._cluster, self._cluster.gpu, cached)
+            compiled = Path(scratch, "judou.yaml")
+            compile_pipeline(compiled, spec.stages, self._cluster, self._cluster.gpu, cached)
             yield {
                 "experiment_id": self._experiment,
                 "job_name": NAME,
-                "pipeline_package_path": str(spec),
-                "params": {"pointer": address or pointer_in(pointer.store)},
+                "pipeline_package_path": str(compiled),
+                "params": {"pointer": address or pointer_in(spec.store)},
                 "service_account": self._cluster.service_account,
             }
 

@@ -8,7 +8,10 @@ from judou.errors import JudouError
 
 
 def kfp_cron(cron: str) -> str:
-    """KFP wants seconds first, and misreads five fields. Values are spelt out, since dialects differ on ranges."""
+    """Turn a five-field cron into the six fields that KFP reads.
+
+    KFP wants seconds first, and misreads five fields. Values are spelt out, since dialects differ on ranges.
+    """
     try:
         fields, nth_weekdays = croniter.expand(cron) if len(cron.split()) == 5 else ([], {})
         plain = fields and not nth_weekdays and all(v == "*" or isinstance(v, int) for field in fields for v in field)
@@ -23,5 +26,6 @@ def kfp_cron(cron: str) -> str:
 
 
 def next_times(cron: str, count: int) -> list[datetime]:
+    """The next times at which a five-field cron fires, in UTC."""
     times = croniter(cron, datetime.now(UTC))
     return [times.get_next(datetime) for _ in range(count)]

@@ -18,7 +18,10 @@ _NO_REMOTE = "cluster.remote is not set, and DVC has no default remote."
 
 
 def remote_of(workspace: Workspace, settings: Settings) -> str | None:
-    """The address goes into the pointer and into KFP's jobs, so it may hold no password."""
+    """The address of the DVC remote: `cluster.remote`, or else DVC's default.
+
+    The address goes into the pointer and into KFP's jobs, so it may hold no password.
+    """
     remote = settings.cluster.remote or default_remote(workspace.root)
     if remote and ":" in urlsplit(remote).netloc.rpartition("@")[0]:
         raise JudouError(
@@ -29,12 +32,18 @@ def remote_of(workspace: Workspace, settings: Settings) -> str | None:
 
 
 def host_of(cluster: Cluster) -> str | None:
-    """A runner and a laptop may reach one backend by different addresses."""
+    """The address of Kubeflow Pipelines: KFP_HOST, or else `cluster.host`.
+
+    A CI runner and a laptop may reach one backend by different addresses.
+    """
     return os.environ.get("KFP_HOST") or cluster.host
 
 
 def publish(local: RunSpec, remote: str | None) -> int:
-    """The pointer moves last, so that no run sees it before its data. Returns how many files were sent."""
+    """Copy the data and the pointer to the remote, and return how many files were sent.
+
+    The pointer moves last, so that no run sees it before its data.
+    """
     if remote is None:
         raise JudouError(f"{_NO_REMOTE} Name one in judou.yaml, as s3://BUCKET/PATH.")
     sent = copy_version(local.store, remote, local.data_hash)
@@ -51,30 +60,30 @@ def change_of_stages(local: RunSpec, remote: str | None) -> str:
 
 
 def published(settings: Settings, remote: str | None, address: str | None = None) -> RunSpec:
-    """What a run would train on. All that is missing for one is named at once."""
+    """Read the published run spec, and check that the cluster can run it. One error names all that is missing."""
     needed = {"host": host_of(settings.cluster), "image": settings.cluster.image}
     needed["tracking_uri"] = settings.cluster.tracking_uri
     faults = [f"cluster.{key} is not set." for key, value in needed.items() if not value]
-    pointer = None
+    spec = None
     if remote is None:
         faults.append(_NO_REMOTE)
     elif "://" not in remote or remote.startswith("file:"):
         faults.append(f"The remote {remote} is a folder of this machine, which pods cannot read.")
     else:
         try:
-            pointer = RunSpec.read(address or pointer_in(remote))
-            if missing := missing_objects(remote, pointer.data_hash):
+            spec = RunSpec.read(address or pointer_in(remote))
+            if missing := missing_objects(remote, spec.data_hash):
                 faults.append(f"The remote lacks {', '.join(missing[:3])}. Use `judou pipeline publish`.")
-            faults += _laptop_encoders(pointer, has_volume=bool(settings.cluster.encoder_volume))
+            faults += _laptop_encoders(spec, has_volume=bool(settings.cluster.encoder_volume))
         except JudouError as error:
             faults.append(f"{error} Use `judou pipeline publish`.")
-    if faults or pointer is None:
+    if faults or spec is None:
         raise JudouError("The cluster cannot run this yet:\n" + "\n".join(f"  {fault}" for fault in faults))
-    return pointer
+    return spec
 
 
-def _laptop_encoders(pointer: RunSpec, has_volume: bool) -> Iterator[str]:
-    seen = {key: value for stage in pointer.stages for key, value in stage.settings_from(pointer.settings).items()}
+def _laptop_encoders(spec: RunSpec, has_volume: bool) -> Iterator[str]:
+    seen = {key: value for stage in spec.stages for key, value in stage.settings_from(spec.settings).items()}
     for key, encoder in ((key, value) for key, value in seen.items() if key.endswith(".encoder")):
         if local_folder(encoder) and not (has_volume and encoder.startswith(f"{ENCODER_FOLDER}/")):
             yield f"{key} is the folder {encoder}. Pods see only {ENCODER_FOLDER}, of cluster.encoder_volume."

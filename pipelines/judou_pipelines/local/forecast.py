@@ -11,6 +11,8 @@ from judou.tasks.sentence import TaskName
 
 @dataclass(frozen=True)
 class Forecast:
+    """How much of one task's data a run will use, and how much work its stages are."""
+
     data_use: str
     work: dict[str, float]  # by stage
 

@@ -25,21 +25,24 @@ Listener = Callable[[dict[str, Any]], None]
 
 # By default glibc hands each large tensor's pages back to the kernel, and every step faults them in again.
 _KEEP_FREED_MEMORY = {"MALLOC_TRIM_THRESHOLD_": "4000000000", "MALLOC_MMAP_THRESHOLD_": "1000000000"}
-_MOST_REPAIRS = 20  # more than there are stages
+_MOST_REPAIRS = 20  # more than a run has cached stages
 
 
 def run_locally(
     workspace: Workspace,
-    pointer: RunSpec,
+    spec: RunSpec,
     listener: Listener,
     cached: bool = True,
     registers: bool = True,
 ) -> Path:
-    """Returns the folder of the run's report. The caller holds the workspace's `run` lock."""
+    """Run the DAG here, and return the folder of its report. The caller holds the workspace's `run` lock.
+
+    A cached output that turns out to be damaged is deleted, and the run starts again.
+    """
     job: dict[str, Any] = {"state": str(workspace.state), "cached": cached, "registers": registers}
     for _ in range(_MOST_REPAIRS):
         try:
-            return _launch(workspace, pointer, job, listener)
+            return _launch(workspace, spec, job, listener)
         except DamagedOutput as damage:
             if not damage.folder.resolve().is_relative_to((workspace.state / "stages").resolve()):
                 raise  # the cache of the workspace that this one was copied from
@@ -47,11 +50,11 @@ def run_locally(
     raise JudouError(f"Stage outputs in {workspace.state} are damaged as soon as they are written. Check the disk.")
 
 
-def _launch(workspace: Workspace, pointer: RunSpec, job: dict[str, Any], listener: Listener) -> Path:
+def _launch(workspace: Workspace, spec: RunSpec, job: dict[str, Any], listener: Listener) -> Path:
     tracking = Tracking(absolute_uri(workspace.tracking_uri))
     launch = Launch.begin(workspace.state, tracking)
     folder = launch.folder
-    pointer.write(str(folder / "pointer.json"))
+    spec.write(str(folder / "pointer.json"))
     variables = {
         "MLFLOW_TRACKING_URI": tracking.uri,
         "JUDOU_CHECKPOINTS": str(workspace.state / "checkpoints"),

@@ -15,11 +15,16 @@ _KEYS = "keys.json"
 
 @dataclass(frozen=True)
 class Launch:
+    """One local run of the DAG, known by its folder in `.judou/runs`."""
+
     folder: Path
 
     @classmethod
     def begin(cls, state: Path, tracking: Tracking) -> "Launch":
-        """The caller holds the `run` lock, so an earlier launch that is still open has died, or lost its server."""
+        """Make the folder of a new launch, and close any earlier one that is still open.
+
+        The caller holds the `run` lock, so an earlier launch that is still open has died, or lost its server.
+        """
         for earlier in cls.all(state):
             earlier.close(tracking, "KILLED")
         launch = cls(state / "runs" / f"{time.strftime('%Y%m%d-%H%M%S')}-{uuid4().hex[:6]}")
@@ -29,14 +34,17 @@ class Launch:
 
     @classmethod
     def all(cls, state: Path) -> list["Launch"]:
+        """The workspace's launches, oldest first."""
         return list(map(cls, sorted(state.glob("runs/*/"))))
 
     def close(self, tracking: Tracking, status: str) -> None:
+        """End the MLflow runs that this launch left open, with the given status."""
         if self._open_mark(tracking).exists():
             tracking.end_open_runs(self.folder.name, status)
             self._open_mark(tracking).unlink(missing_ok=True)
 
     def note_keys(self, keys: dict[str, str]) -> None:
+        """Save each planned stage's key, so that `judou clean` keeps its output."""
         (self.folder / "draft").write_text(json.dumps(keys))
         (self.folder / "draft").replace(self.folder / _KEYS)
 

@@ -9,6 +9,8 @@ _PACE_SECONDS = 20  # of training, before its pace is trusted
 
 
 class Progress:
+    """Listens to a run's events, and tells the user how far it is."""
+
     def __init__(
         self, say: Callable[[str], None], work: dict[str, float], reusable: set[str], every_seconds: float = 30
     ) -> None:
@@ -60,6 +62,7 @@ class Progress:
 
 
 def duration(seconds: float) -> str:
+    """A length of time as text, in seconds, minutes or hours."""
     if seconds < 100:
         return f"{seconds:.0f} s"
     return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:.1f} h"

@@ -15,7 +15,7 @@ from judou_pipelines.dag import build_pipeline
 
 
 def run_dag(state: str, pointer: str, cached: bool, registers: bool) -> None:
-    """Run the stages that the pointer needs, each in a process of its own."""
+    """Run the stages of the run spec at `pointer`, each in a process of its own."""
     # KFP pastes sys.executable, unquoted, over each "python3" in a command or an argument.
     os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
     sys.executable = "python3"

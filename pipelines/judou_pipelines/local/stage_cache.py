@@ -22,7 +22,10 @@ def cached_outputs(state: Path) -> dict[Path, str]:
 
 
 def stale_folders(state: Path, registry: Registry, everything: bool) -> Iterator[Path]:
-    """A version lives in MLflow's artifacts and its data in DVC, and neither is among these."""
+    """The checkpoints and cached outputs that `judou clean` may delete.
+
+    A version lives in MLflow's artifacts and its data in DVC, and neither is among these.
+    """
     keys: set[str] = set()
     runs: set[str] = set()
     if not everything:
