@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import Any
 
 LOCAL_ENCODER = "a local folder"
-FEWEST_SENTENCES = 5  # must have a word of three or more characters before a bundle may hold a trace of it
+FEWEST_SENTENCES = 5  # a bundle may hold a trace of a word of 3 or more characters only if so many sentences have it
 
 _PRIVATE = {"store", "cache_generation"}
 

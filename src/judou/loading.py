@@ -38,6 +38,7 @@ def bundle_folder(reference: str) -> Iterator[Path]:
 
 
 def load_model(reference: str, threads: int | None = None) -> Model:
+    """Load the model of a bundle folder or a registry URI."""
     if threads is not None and threads < 1:
         raise JudouError(f"threads must be at least 1, or None for all cores; got {threads}.")
     with bundle_folder(reference) as folder:

@@ -21,7 +21,10 @@ class _MaskedRecord(logging.LogRecord):
 
 @cache
 def mask_passwords_in_logs() -> None:
-    """For a process of judou's own: the command or a stage. A program that imports judou keeps its logging."""
+    """Hide passwords in this process's log records and tracebacks.
+
+    Only judou's own processes call it: the command and the stages. A program that imports judou keeps its logging.
+    """
     logging.setLogRecordFactory(_MaskedRecord)
     sys.excepthook = lambda _kind, error, _frames: sys.stderr.write(_masked_traceback(error))
 

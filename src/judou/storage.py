@@ -16,19 +16,20 @@ os.environ.setdefault("AWS_RESPONSE_CHECKSUM_VALIDATION", "when_required")
 
 
 def read_bytes(address: str) -> bytes | None:
-    """None where there is no such file."""
+    """A file's content, or None where there is no such file."""
     with _reaching(address) as (filesystem, path), suppress(FileNotFoundError):
         return bytes(filesystem.cat_file(path))
     return None
 
 
 def exists(address: str) -> bool:
+    """Whether there is a file at the address."""
     with _reaching(address) as (filesystem, path):
         return bool(filesystem.exists(path))
 
 
 def write_bytes(address: str, content: bytes | memoryview) -> None:
-    """A reader gets the old content or the new, never a part."""
+    """Write a file in one step: a reader gets the old content or the new, never a part."""
     with _reaching(address) as (filesystem, path):
         if "file" not in filesystem.protocol:  # an object store replaces in one step
             filesystem.pipe_file(path, bytes(content))
@@ -44,6 +45,7 @@ def write_bytes(address: str, content: bytes | memoryview) -> None:
 
 
 def remove_folder(address: str) -> None:
+    """Delete a folder and its files, if it exists."""
     with _reaching(address) as (filesystem, path):
         for file in filesystem.find(path):  # by name: `rm` would read the path as a pattern
             filesystem.rm_file(file)

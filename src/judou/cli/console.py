@@ -12,15 +12,17 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def printable(text: str) -> str:
-    """Users' text must not steer the terminal, and a password must not show."""
+    """The text with control characters and passwords hidden, so that it is safe to show in a terminal."""
     return _CONTROL.sub("\ufffd", without_passwords(text))
 
 
 def say(message: str) -> None:
+    """Print a message for the user on stderr."""
     print(printable(message), file=sys.stderr, flush=True)
 
 
 def print_json(value: Any) -> None:
+    """Print a value as one line of JSON on stdout."""
     print(json.dumps(value, ensure_ascii=False), flush=True)
 
 

@@ -39,16 +39,16 @@ def experiment(
     from judou.experiments.jobs import Jobs, assigned_keys, settings_of
     from judou.experiments.sheet import merge_rows, read_rows
 
-    design, changes = Experiment.read(file), assignments or ()
-    cells = design.cells()
-    wanted = design.frozen_cells(cells) if final else cells
+    experiment, changes = Experiment.read(file), assignments or ()
+    cells = experiment.cells()
+    wanted = experiment.frozen_cells(cells) if final else cells
     if variants and not (wanted := [cell for cell in chosen(cells, variants) if cell in wanted]):
         raise JudouError(f"--final runs only frozen variants. Name {variants[0]!r} under `frozen` in {file}.")
     for key in sorted(varied_keys(cells).intersection(assigned_keys(changes))):
         raise JudouError(f"The experiment compares values of {key}, so --set cannot fix it. Change it in {file}.")
     settings = [settings_of(cell, Workspace.find(), changes) for cell in cells]
     if spec:
-        model, first = design.model_kind, settings[cells.index(wanted[0])]
+        model, first = experiment.model_kind, settings[cells.index(wanted[0])]
         write_spec(spec, force, select_stages(first, [model.task.name], model.branch), first.cluster, first.cluster.gpu)
         return
     if cluster and not os.environ.get("MLFLOW_TRACKING_URI"):
@@ -57,13 +57,13 @@ def experiment(
         read_rows(csv)  # a wrong file is refused now, and not hours in
 
     workspace = Workspace.nearest()
-    jobs = Jobs(workspace, design, changes)
+    jobs = Jobs(workspace, experiment, changes)
     waiting = [jobs.of(cell, final) for cell in wanted if not _finished(jobs, cell, needs_test=final)]
-    say(f"{design.name}: {len(wanted) - len(waiting)} of {len(wanted)} cells are finished, and skipped.")
+    say(f"{experiment.name}: {len(wanted) - len(waiting)} of {len(wanted)} cells are finished, and skipped.")
 
     def tally() -> str:
         lines = compare(_all_finished(jobs, cells), shows_test=final)
-        for variant in merge_rows(csv, design.name, lines) if csv else ():
+        for variant in merge_rows(csv, experiment.name, lines) if csv else ():
             say(f"{csv} had test scores of an earlier model. They stay, under the variant {variant!r}.")
         return table_of(lines)
 

@@ -14,6 +14,8 @@ from judou.logs import mask_passwords_in_logs
 
 
 class Verb(NamedTuple):
+    """A subcommand: its line in the help, and whether it needs the extra `train`."""
+
     about: str
     needs_train: bool = True
 
@@ -36,7 +38,7 @@ VERBS = {
 
 
 def build_app(called: str | None) -> typer.Typer:
-    """The command, in which the verbs that were not called are only listed."""
+    """Build the `judou` command. Only the verb that was called is imported; the others are only listed."""
     app = typer.Typer(
         help="Train, check, register and run a Chinese word segmenter and a Vietnamese punctuator.",
         no_args_is_help=True,
@@ -59,7 +61,7 @@ def build_app(called: str | None) -> typer.Typer:
 
 
 def main() -> None:
-    """The `judou` command."""
+    """Run the `judou` command, and turn a user's mistake into a message and exit status 1."""
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that clean-up runs
     mask_passwords_in_logs()
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]

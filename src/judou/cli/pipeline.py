@@ -68,10 +68,10 @@ def publish(profile: Profile = None, assignments: Assignments = None) -> None:
 
     workspace = Workspace.nearest()
     settings = workspace.settings(profile, assignments or ())
-    pointer, remote = current_run_spec(workspace, settings, say=say), publishing.remote_of(workspace, settings)
-    change = publishing.change_of_stages(pointer, remote)
-    sent = publishing.publish(pointer, remote)
-    say(f"Published the data {pointer.data_hash} and the profile {settings.profile}. Files sent: {sent}.")
+    spec, remote = current_run_spec(workspace, settings, say=say), publishing.remote_of(workspace, settings)
+    change = publishing.change_of_stages(spec, remote)
+    sent = publishing.publish(spec, remote)
+    say(f"Published the data {spec.data_hash} and the profile {settings.profile}. Files sent: {sent}.")
     if change:
         say(f"Runs now {change}. A schedule cannot follow that: if you have one, use `judou pipeline schedule` again.")
     print(printable(pointer_in(str(remote))))
@@ -85,8 +85,8 @@ def submit(
     """Start a run of what was published last, and print its id."""
     from judou_pipelines.cluster.backend import SUCCEEDED
 
-    backend, pointer = _ready()
-    print(run_id := backend.submit(pointer, cache), flush=True)
+    backend, spec = _ready()
+    print(run_id := backend.submit(spec, cache), flush=True)
     if wait and backend.wait(run_id, say) != SUCCEEDED:
         raise Exit(1)
 
@@ -106,8 +106,8 @@ def schedule(
         say(f"Schedules removed: {Backend(Workspace.nearest().settings().cluster).unschedule()}.")
         return
     six_fields = kfp_cron(cron)
-    backend, pointer = _ready()
-    replaced = backend.schedule(pointer, six_fields)
+    backend, spec = _ready()
+    replaced = backend.schedule(spec, six_fields)
     say(f"Scheduled{', in place of the earlier schedule' if replaced else ''}. The next runs:")
     print("\n".join(f"{time:%a %Y-%m-%d %H:%M} UTC" for time in next_times(six_fields.partition(" ")[2], _SHOWN_TIMES)))
 
@@ -122,10 +122,10 @@ def _ready() -> tuple["Backend", RunSpec]:
 
     workspace = Workspace.nearest()
     settings = workspace.settings()
-    pointer = published(settings, remote_of(workspace, settings))
-    as_published = settings.model_copy(update={"cluster": pointer.settings.cluster})
-    if (pointer.data_hash, pointer.settings) != (recorded_version(workspace.root), as_published):
+    spec = published(settings, remote_of(workspace, settings))
+    as_published = settings.model_copy(update={"cluster": spec.settings.cluster})
+    if (spec.data_hash, spec.settings) != (recorded_version(workspace.root), as_published):
         say("Warning: runs use what was published, and this workspace differs. See `judou pipeline publish`.")
     if "@sha256:" not in str(settings.cluster.image):
         say("Warning: cluster.image has no digest, so a moved tag can mix two versions of judou in one run.")
-    return Backend(settings.cluster), pointer
+    return Backend(settings.cluster), spec

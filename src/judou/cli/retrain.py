@@ -45,31 +45,31 @@ def _retrain(workspace: Workspace) -> str:
     if not version:
         raise JudouError("There is no data.dvc. Commit it: it names the data to train on.")
     if workspace.data.exists() or version == hash_of(STARTER):
-        pointer = current_run_spec(workspace, settings, say=say)
+        spec = current_run_spec(workspace, settings, say=say)
     elif remote is None:
         raise JudouError("A clone has no data, so it needs a DVC remote. Set cluster.remote, and publish the data.")
     else:
-        pointer = stored_run_spec(version, remote, settings, say)
+        spec = stored_run_spec(version, remote, settings, say)
     if host_of(settings.cluster):
-        return _on_cluster(pointer, remote)
+        return _on_cluster(spec, remote)
     has_server = bool(os.environ.get("MLFLOW_TRACKING_URI"))
-    report = (run_from_spec(workspace, pointer, cache=True, register=has_server) / REPORT).read_text("utf-8")
+    report = (run_from_spec(workspace, spec, cache=True, register=has_server) / REPORT).read_text("utf-8")
     if has_server:
         return report
     say(_NO_SERVER)
     return f"{_NO_SERVER}\n\n{report}"
 
 
-def _on_cluster(pointer: RunSpec, remote: str | None) -> str:
+def _on_cluster(spec: RunSpec, remote: str | None) -> str:
     from judou.pipeline.records import REPORT
     from judou.registry.tracking import Tracking
     from judou_pipelines.cluster.backend import SUCCEEDED, Backend
     from judou_pipelines.cluster.publishing import publish, published
 
     tracking = Tracking() if os.environ.get("MLFLOW_TRACKING_URI") else None
-    backend = Backend(pointer.settings.cluster)  # first, so that the pointer stays if there is no backend
-    publish(pointer, remote)
-    run_id = backend.submit(published(pointer.settings, remote))
+    backend = Backend(spec.settings.cluster)  # first, so that the pointer stays if there is no backend
+    publish(spec, remote)
+    run_id = backend.submit(published(spec.settings, remote))
     if (state := backend.wait(run_id, say)) != SUCCEEDED:
         raise JudouError(f"The run {run_id} ended as {state}. Its page in Kubeflow Pipelines has the stages' logs.")
     report = tracking and tracking.text_of_launch(run_id, f"report/{REPORT}")

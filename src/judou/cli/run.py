@@ -44,32 +44,35 @@ def run(
         run_from_spec(workspace, current_run_spec(workspace, settings, task, say), cache, register)
 
 
-def run_from_spec(workspace: Workspace, pointer: RunSpec, cache: bool, register: bool) -> Path:
-    """Returns the folder of the report."""
+def run_from_spec(workspace: Workspace, spec: RunSpec, cache: bool, register: bool) -> Path:
+    """Run the DAG on this machine, print its progress and its report, and return the report's folder."""
     with workspace.locked("run"):
         from judou_pipelines.local.forecast import forecast
         from judou_pipelines.local.launcher import run_locally
         from judou_pipelines.local.progress import Progress
         from judou_pipelines.local.stage_cache import cached_outputs
 
-        say(f"Profile {pointer.settings.profile}, data {pointer.data_hash}.")
+        say(f"Profile {spec.settings.profile}, data {spec.data_hash}.")
         work: dict[str, float] = {}
         starter = False
-        for task in pointer.tasks:
+        for task in spec.tasks:
             # Data that cannot be read is for the DAG to report, with a page and a failed MLflow run.
-            with suppress(JudouError), past_corpora(pointer.store, pointer.data_hash, task) as corpora:
-                ahead = forecast(task, [text for corpus in corpora for text in corpus.sets()], pointer.settings)
+            with suppress(JudouError), past_corpora(spec.store, spec.data_hash, task) as corpora:
+                ahead = forecast(task, [text for corpus in corpora for text in corpus.sets()], spec.settings)
                 starter |= any(corpus.manifest.starter for corpus in corpora)
                 say(ahead.data_use)
                 work |= ahead.work
         progress = Progress(say, work, set(cached_outputs(workspace.state).values()) if cache else set())
-        folder = run_locally(workspace, pointer, progress, cache, register)
+        folder = run_locally(workspace, spec, progress, cache, register)
         _conclude(folder, starter)
     return folder
 
 
 def _reproduce(workspace: Workspace, reference: str, cache: bool) -> None:
-    """Nothing is registered: the gate would judge by that version's old dev sets."""
+    """Train a registered version again, and say whether the weights are the same.
+
+    Nothing is registered: the gate would judge by that version's old dev sets.
+    """
     from judou.registry.tracking import Tracking
     from judou.registry.versions import Registry
     from judou_pipelines.reproduction import origin_of
@@ -78,8 +81,8 @@ def _reproduce(workspace: Workspace, reference: str, cache: bool) -> None:
     for difference in origin.differences:
         say(f"Warning: {difference} The weights may differ too.")
     store = store_holding(workspace.root, origin.data_hash, workspace.settings().cluster.remote)
-    pointer = RunSpec(data_hash=origin.data_hash, store=store, settings=origin.settings, tasks=[origin.model.task.name])
-    print(origin.compared_with(run_from_spec(workspace, pointer, cache, register=False)))
+    spec = RunSpec(data_hash=origin.data_hash, store=store, settings=origin.settings, tasks=[origin.model.task.name])
+    print(origin.compared_with(run_from_spec(workspace, spec, cache, register=False)))
 
 
 def _conclude(folder: Path, starter: bool) -> None:

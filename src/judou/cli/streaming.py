@@ -20,7 +20,7 @@ _UNDECIDED_WAIT = 1.0
 
 
 def load_kind(reference: str, kind: type[Kind]) -> Kind:
-    """Loads a model, and refuses one of another kind."""
+    """Load a model, and refuse one of another kind."""
     model = load(reference)
     if not isinstance(model, kind):
         raise JudouError(f"{reference} is a {type(model).__name__}; this command needs a {kind.__name__}.")

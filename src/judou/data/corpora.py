@@ -14,6 +14,8 @@ from judou.tasks.sentence import Sentence, TaskName
 
 @dataclass(frozen=True)
 class Corpus:
+    """A folder of text files for one task, with the manifest that describes them."""
+
     task: TaskName
     folder: Path
     manifest: Manifest
@@ -29,6 +31,7 @@ class Corpus:
 
     @property
     def files(self) -> list[tuple[CorpusFile, list[Sentence]]]:
+        """Each file of the manifest, with its sentences. A file is parsed at first use."""
         for file in self.manifest.files:
             if file.name not in self.parsed:
                 path, shown = self.folder / file.name, self.shown(file.name)
@@ -38,10 +41,12 @@ class Corpus:
         return [(file, self.parsed[file.name]) for file in self.manifest.files]
 
     def unlisted_files(self) -> list[str]:
+        """The files in the corpus's folder that its manifest does not list."""
         listed = {MANIFEST, *(file.name for file in self.manifest.files)}
         return [self.shown(path.name) for path in sorted(self.folder.glob("[!.]*")) if path.name not in listed]
 
     def sets(self) -> list[TextSet]:
+        """The corpus's splits that hold any text. The manifest's holdout moves some train sentences to dev and test."""
         by_split: dict[Split, list[Sentence]] = defaultdict(list)
         for file, sentences in self.files:
             if file.split != "train":
@@ -59,9 +64,11 @@ class Corpus:
 
 
 def with_raw_text(corpora: list[Corpus]) -> list[str]:
+    """The names of the corpora that have raw text."""
     return [corpus.name for corpus in corpora if any(file.split == "raw" for file in corpus.manifest.files)]
 
 
 def find_corpora(data: Path, task: TaskName) -> list[Corpus]:
+    """A task's corpora in a `data/` folder, in the order of their names."""
     folders = sorted(path for path in (data / task).glob("[!.]*") if path.is_dir())
     return [Corpus(task, folder, Manifest.read(folder)) for folder in folders]

@@ -62,18 +62,20 @@ def hash_of(folder: Path) -> str:
 
 
 def object_store(root: Path) -> str:
+    """The folder of the workspace's DVC cache."""
     with _repo(root) as repo:
         return str(repo.cache.local_cache_dir)
 
 
 def default_remote(root: Path) -> str | None:
+    """The address of DVC's default remote, if there is one."""
     with _repo(root) as repo:
         name = repo.config["core"].get("remote")
         return str(repo.config["remote"][name]["url"]) if name else None
 
 
 def store_holding(root: Path, version: str, remote: str | None = None) -> str:
-    """The workspace's cache if it has the version, else the remote."""
+    """The store that holds a version of the data: the workspace's cache, or else the remote."""
     for store in filter(None, (object_store(root), remote or default_remote(root))):
         if _is_sound(store, version) and all(_is_sound(store, md5) for md5 in list_files(store, version).values()):
             return store
@@ -86,10 +88,12 @@ def list_files(store: str, version: str) -> dict[str, str]:
 
 
 def files_of_task(files: dict[str, str], task: str) -> dict[str, str]:
+    """The part of a listing of files that belongs to one task."""
     return {name: md5 for name, md5 in files.items() if name.startswith(f"{task}/")}
 
 
 def write_files(store: str, files: dict[str, str], folder: Path) -> None:
+    """Copy files out of a store into a folder. `files` gives each one's hash by its path."""
     for name, md5 in files.items():
         target = folder / name
         if not target.resolve().is_relative_to(folder.resolve()):
@@ -99,7 +103,7 @@ def write_files(store: str, files: dict[str, str], folder: Path) -> None:
 
 
 def read_object(store: str, md5: str) -> bytes:
-    """Read from a DVC cache or remote, which have one layout. DVC itself does not verify what it pulls."""
+    """Read one object from a DVC cache or remote, and check its hash. DVC itself does not verify what it pulls."""
     content = storage.read_bytes(path := _place(store, md5))
     if content is None:
         raise JudouError(f"The DVC object {path} is missing. Run `judou pipeline publish` where the data lies.")
@@ -109,7 +113,7 @@ def read_object(store: str, md5: str) -> bytes:
 
 
 def write_object(store: str, content: bytes, suffix: str = "") -> str:
-    """Returns its hash."""
+    """Put content into a DVC cache or remote, and return its hash."""
     if not _is_sound(store, md5 := _md5(content) + suffix):
         storage.write_bytes(_place(store, md5), content)
     return md5
@@ -129,7 +133,10 @@ def cached_versions(cache: str) -> dict[str, float]:
 
 
 def copy_version(source: str, target: str, version: str) -> int:
-    """As `dvc push`, but a corrupt object is replaced. The listing goes last, since DVC takes it for the whole."""
+    """Copy a version of the data to another store, and return how many files were sent.
+
+    Unlike `dvc push`, this replaces a corrupt object. The listing goes last, since DVC takes it for the whole.
+    """
     hashes = dict.fromkeys([*list_files(source, version).values(), version])
     lacking = [md5 for md5 in hashes if not _is_sound(target, md5)]
     for md5 in lacking:
@@ -138,6 +145,7 @@ def copy_version(source: str, target: str, version: str) -> int:
 
 
 def missing_objects(store: str, version: str) -> list[str]:
+    """The paths of a version's files that the store lacks."""
     return [name for name, md5 in list_files(store, version).items() if not storage.exists(_place(store, md5))]
 
 

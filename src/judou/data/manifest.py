@@ -19,6 +19,8 @@ Share = Annotated[float, Field(ge=0, lt=0.5)]
 
 
 class CorpusFile(Strict):
+    """One file of a corpus: its split, and how to read it."""
+
     name: str = Field(pattern=r"^\.*[^/\\.][^/\\]*$")  # of a file or a folder beside the manifest
     split: Split
     format: Format
@@ -35,6 +37,8 @@ class Holdout(Strict):
 
 
 class Manifest(Strict):
+    """The content of a corpus's `corpus.yaml`."""
+
     files: list[CorpusFile]
     holdout: Holdout = Holdout()
     criterion: str = Field(default="default", min_length=1)
@@ -50,6 +54,7 @@ class Manifest(Strict):
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
+        """Read and check the manifest in a corpus's folder."""
         path = folder / MANIFEST
         if not path.is_file():
             raise JudouError(f"{folder} has no {MANIFEST}. Move its files out, and add them with `judou data add`.")
@@ -60,5 +65,6 @@ class Manifest(Strict):
             raise JudouError(f"{path}: {'.'.join(map(str, first['loc']))}: {first['msg']}.") from error
 
     def write(self, folder: Path) -> None:
+        """Write the manifest into a corpus's folder."""
         with (folder / MANIFEST).open("wb") as file:
             YAML().dump({"format_version": MANIFEST_FORMAT} | self.model_dump(exclude_none=True), file)

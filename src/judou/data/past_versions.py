@@ -18,6 +18,7 @@ Dropped = Literal["nothing", "lines", "runs"]
 
 @contextmanager
 def past_corpora(store: str, data_hash: str, task: TaskName) -> Iterator[list[Corpus]]:
+    """A task's corpora in one version of the data, in a temporary folder."""
     with TemporaryDirectory() as scratch:
         write_files(store, files_of_task(list_files(store, data_hash), task), Path(scratch))
         yield find_corpora(Path(scratch), task)

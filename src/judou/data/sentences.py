@@ -38,6 +38,7 @@ class TextSet:
 
     @property
     def size(self) -> int:
+        """The number of characters or syllables."""
         return sum(sentence.size for sentence in self.sentences)
 
     @property
@@ -46,6 +47,7 @@ class TextSet:
         return self.split == "dev" and self.in_domain
 
     def having(self, sentences: Iterable[Sentence]) -> "TextSet":
+        """The same set with other sentences."""
         return replace(self, sentences=list(sentences))
 
     def head(self, size: int | None) -> "TextSet":

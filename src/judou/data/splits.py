@@ -13,12 +13,18 @@ _SENTENCES_IN_PASSAGE = 6  # on average
 
 
 def holdout_share(sentences: int) -> float:
-    """A tenth, but about 2,000 sentences at most: more only slows scoring."""
+    """The share of a train file to hold out for dev, or for test.
+
+    It is a tenth, but about 2,000 sentences at most: more only slows scoring.
+    """
     return round(min(0.1, 2000 / max(sentences, 1)), 6)
 
 
 def assign_splits(sentences: list[Sentence], holdout: Holdout) -> Iterator[tuple[Split, Sentence]]:
-    """Chinese goes by the sentence. Vietnamese is read as running text, so it goes by the passage."""
+    """Pair each sentence of a train file with its split.
+
+    Chinese goes by the sentence. Vietnamese is read as running text, so it goes by the passage.
+    """
     split: Split = "train"
     file = None
     for sentence in sentences:

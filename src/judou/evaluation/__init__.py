@@ -1,1 +1,1 @@
-"""Scores of a model on labelled text, and the report of a run."""
+"""Scores a model on labelled text, and compares two models' scores."""

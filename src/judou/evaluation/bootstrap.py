@@ -67,7 +67,10 @@ def gain_over_seeds(ours: Sequence[Counts], theirs: Sequence[Counts], confidence
 
 
 def widened(by_sentences: Gain, gains: Sequence[float], confidence: float) -> Gain:
-    """The seeds' mean gain. They are too few to resample, so Student's t widens the margins that the sentences give."""
+    """The seeds' mean gain, with the bounds of `by_sentences` widened for the spread between the seeds.
+
+    The seeds are too few to resample, so their margin comes from Student's t.
+    """
     from scipy.special import stdtrit
 
     value, seeds = fmean(gains), len(gains)

@@ -14,12 +14,15 @@ Place = tuple[Sentence, Sentence, int, int]  # gold, predicted, and the stretch 
 
 
 class Mistakes:
+    """Counts a model's mistakes by kind, over several sets."""
+
     def __init__(self) -> None:
         self._counts: Counter[tuple[str, ...]] = Counter()
         self._examples: dict[tuple[str, ...], Place] = {}
         self._labels: Counter[tuple[str, str]] = Counter()
 
     def add(self, text: TextSet, predicted: list[list[str]]) -> None:
+        """Count the mistakes in a model's predictions for one set."""
         for gold, answer in zip(text.sentences, predicted, strict=True):
             ours = gold.with_gold(answer)
             self._labels.update(zip(gold.labels, ours.labels, strict=True))
@@ -33,7 +36,10 @@ class Mistakes:
         return [_shown(count, *self._examples[kind]) for kind, count in self._counts.most_common(_SHOWN)]
 
     def confusion(self) -> list[list[int]]:
-        """A row for each gold label and a column for each predicted one, in the order of LABELS. None for words."""
+        """The confusion matrix of the marks; empty for a segmenter.
+
+        It has a row for each gold label and a column for each predicted one, in the order of LABELS.
+        """
         return [[self._labels[gold, ours] for ours in LABELS] for gold in LABELS] if self._labels else []
 
 

@@ -31,6 +31,6 @@ def deciding_sets(sets: Sequence[TextSet], criteria: Collection[str]) -> list[Te
 
 
 def digest_of(sets: Sequence[TextSet]) -> str:
-    """Equal for sets on which a model must score the same."""
+    """A digest of the sets' text and labels. It is equal for sets on which a model must score the same."""
     content = [(text.criterion, [sentence[:2] for sentence in text.sentences]) for text in sets]
     return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:16]

@@ -12,7 +12,7 @@ _MEASURES |= {"calibration_error": "ECE"}
 
 
 def score_tables(results: Sequence[Result]) -> list[str]:
-    """A table, and then its notes. A mark's column is its F1."""
+    """The results as a Markdown table, and then their notes. A mark's column is its F1."""
     shown = [key for key in _MEASURES if any(key in result.scores for result in results)]
     rows = [[r.name, *(f"{r.scores[key]:.2f}" if key in r.scores else "-" for key in shown)] for r in results]
     notes = "\n".join(dict.fromkeys(f"- {note}" for result in results for note in result.notes))

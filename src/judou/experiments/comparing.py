@@ -32,6 +32,7 @@ class Line:
 
 
 def compare(finished: Iterable[tuple[Job, Outcome]], shows_test: bool) -> list[Line]:
+    """A line for each variant on each set, with its gain over its baseline."""
     grouped: dict[tuple[str, str], dict[int, Outcome]] = defaultdict(dict)
     baselines, corpora = {}, {}
     for job, outcome in finished:
@@ -49,6 +50,7 @@ def compare(finished: Iterable[tuple[Job, Outcome]], shows_test: bool) -> list[L
 
 
 def table_of(lines: list[Line]) -> str:
+    """The lines as a Markdown table."""
     rows = [
         [
             line.name,

@@ -24,7 +24,7 @@ Seeds = Annotated[list[int], Field(min_length=1)]
 
 
 class _Choices(Strict):
-    """What the file gives all variants, and each may give anew."""
+    """What the file sets for all variants, and a variant may set for itself."""
 
     corpora: Annotated[list[Selection], Field(min_length=1)] | None = None
     seeds: Seeds | None = None
@@ -37,11 +37,15 @@ class _Choices(Strict):
 
 
 class Variant(_Choices):
+    """One of the alternatives that an experiment compares."""
+
     model_config = ConfigDict(extra="allow")  # its other keys are settings
 
 
 @dataclass(frozen=True)
 class Cell:
+    """One run of an experiment: a variant at one point of the grid, with one seed and one choice of corpora."""
+
     variant: str  # with its point of the grid
     seed: int | None
     corpora: Selection | None
@@ -51,6 +55,8 @@ class Cell:
 
 
 class Experiment(_Choices):
+    """The content of an experiment's YAML file."""
+
     name: str = Field(min_length=1)
     model: Annotated[str, AfterValidator(lambda name: model_named(name).name)] = "segmenter"
     settings: dict[str, Any] = {}
@@ -60,6 +66,7 @@ class Experiment(_Choices):
 
     @classmethod
     def read(cls, path: Path) -> "Experiment":
+        """Read and check an experiment's file."""
         try:
             return cls.model_validate({"name": path.stem} | read_yaml(path, EXPERIMENT_FORMAT))
         except ValidationError as error:
@@ -73,7 +80,7 @@ class Experiment(_Choices):
         return model_named(self.model)
 
     def cells(self) -> list[Cell]:
-        """Seed by seed, so that an unfinished experiment has whole comparisons."""
+        """All the cells, ordered seed by seed, so that an unfinished experiment has whole comparisons."""
         cells = []
         for cell in self._cells():
             cells.append(cell)
@@ -90,6 +97,7 @@ class Experiment(_Choices):
         return sorted(cells, key=lambda cell: turns[cell.seed])
 
     def frozen_cells(self, cells: list[Cell]) -> list[Cell]:
+        """The cells that may be scored on test: those of the variants under `frozen`, or of the only variant."""
         if self.frozen:
             return chosen(cells, self.frozen)
         if len({cell.variant for cell in cells}) > 1:
@@ -120,7 +128,7 @@ class Experiment(_Choices):
 
 
 def chosen(cells: list[Cell], names: Sequence[str]) -> list[Cell]:
-    """A variant's name stands for all its points of the grid."""
+    """The cells of the named variants. A variant's name stands for all its points of the grid."""
     known = {name for cell in cells for name in cell.names}
     for name in sorted(set(names) - known):
         listed = ", ".join(map(repr, dict.fromkeys(cell.variant for cell in cells)))
@@ -129,6 +137,7 @@ def chosen(cells: list[Cell], names: Sequence[str]) -> list[Cell]:
 
 
 def varied_keys(cells: list[Cell]) -> set[str]:
+    """The settings whose values differ between the cells."""
     keys = {key for cell in cells for key in cell.settings}
     return {key for key in keys if len({repr(cell.settings.get(key, ...)) for cell in cells}) > 1}
 

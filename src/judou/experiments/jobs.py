@@ -24,17 +24,23 @@ from judou.yaml_files import read_yaml
 
 @dataclass(frozen=True)
 class Job:
+    """A cell that is ready to run: its run spec, and the file for its outcome."""
+
     cell: Cell
     pointer: RunSpec
     path: Path  # of its outcome, named by the key of its last stage: other data, settings or code make another
-    code: dict[str, str]  # the digest of each stage's
+    code: dict[str, str]  # the digest of each stage's code
 
     @property
     def outcome(self) -> Outcome | None:
+        """The stored outcome, or None if the cell has yet to run."""
         return Outcome.read(self.path)
 
     def finish(self, history: StageHistory) -> None:
-        """The DAG plans anew with the code that it finds, and that code's scores must not pass for this one's."""
+        """Store the outcome of the cell's run, unless the run used other code.
+
+        The DAG plans anew with the code that it finds, and that code's scores must not pass for this one's.
+        """
         if any(self.code.get(record.stage, record.code) != record.code for record in history.records):
             raise JudouError(
                 "The cell ran other code than this command. Start the command again if judou was changed meanwhile; "
@@ -44,11 +50,12 @@ class Job:
 
 
 def assigned_keys(assignments: Sequence[str]) -> list[str]:
+    """The key of each `key=value`."""
     return [each.partition("=")[0].strip() for each in assignments]
 
 
 def settings_of(cell: Cell, workspace: Workspace | None, assignments: Sequence[str]) -> Settings:
-    """Later sources win: `judou.yaml`, the experiment's file, then `--set`."""
+    """A cell's complete settings. Later sources win: `judou.yaml`, the experiment's file, then `--set`."""
     stored = flatten(read_yaml(workspace.settings_file, SETTINGS_FORMAT)) if workspace else {}
     if "seed" in assigned_keys(assignments):
         raise JudouError("An experiment takes its seeds from its file, as in `seeds: [1, 2, 3]`.")
@@ -60,15 +67,16 @@ def settings_of(cell: Cell, workspace: Workspace | None, assignments: Sequence[s
 
 
 class Jobs:
-    """Of the workspace's data as it lies now."""
+    """Makes each cell's job, from the workspace's data as it is now."""
 
-    def __init__(self, workspace: Workspace, design: Experiment, assignments: Sequence[str]) -> None:
-        self._workspace, self._model, self._assignments = workspace, design.model_kind, assignments
+    def __init__(self, workspace: Workspace, experiment: Experiment, assignments: Sequence[str]) -> None:
+        self._workspace, self._model, self._assignments = workspace, experiment.model_kind, assignments
         self._version, self._store = version_data(workspace), object_store(workspace.root)
         self._selected: dict[str, tuple[str, list[str], list[str]]] = {}
         self._made: dict[tuple[str, bool], Job] = {}
 
     def of(self, cell: Cell, scores_test: bool) -> Job:
+        """The job of a cell, which is scored on test too if `scores_test` is set."""
         if (key := (repr(cell), scores_test)) not in self._made:
             self._made[key] = self._make(cell, scores_test)
         return self._made[key]
@@ -83,10 +91,10 @@ class Jobs:
                 raise JudouError(f"No corpus of {cell.variant!r} teaches the criterion {settings.default_criterion}.")
             settings.default_criterion = criteria[0]
         scope = Scope(branch=self._model.branch, scores_test=scores_test)
-        pointer = RunSpec(data_hash=data_hash, store=self._store, settings=settings, tasks=[task.name], scope=scope)
-        plans = [plan for plan in plan_run(pointer) if plan.key]
+        spec = RunSpec(data_hash=data_hash, store=self._store, settings=settings, tasks=[task.name], scope=scope)
+        plans = [plan for plan in plan_run(spec) if plan.key]
         path = self._workspace.state / "experiments" / f"{plans[-1].key}.json"
-        return Job(cell, pointer, path, {plan.stage: plan.code for plan in plans})
+        return Job(cell, spec, path, {plan.stage: plan.code for plan in plans})
 
     def _data_of(self, cell: Cell) -> tuple[str, list[str], list[str]]:
         """Its hash, the criteria that it teaches in the file's order, and its corpora with raw text."""

@@ -17,6 +17,8 @@ OUTCOME_FORMAT = 1
 
 
 class Outcome(BaseModel):
+    """A finished cell's scores, and what it was trained on."""
+
     format_version: Literal[1] = 1
     scores: dict[str, dict[str, float]]  # by `corpus/split`, or `corpus/split/view`
     counts: dict[str, str]  # of each sentence, for the bootstrap
@@ -46,7 +48,7 @@ class Outcome(BaseModel):
 
     @classmethod
     def read(cls, path: Path) -> "Outcome | None":
-        """None where it is missing or damaged, so that the cell runs again."""
+        """Read a stored outcome. It is None where the file is missing or damaged, so that the cell runs again."""
         try:
             stored = json.loads(path.read_bytes())
             if (version := int(stored["format_version"])) <= OUTCOME_FORMAT:
@@ -56,6 +58,7 @@ class Outcome(BaseModel):
         raise NewerFormat(f"{path} has format {version}; this judou reads up to {OUTCOME_FORMAT}. Upgrade judou.")
 
     def write(self, path: Path) -> None:
+        """Store the outcome as JSON."""
         storage.write_bytes(str(path), self.model_dump_json().encode())
 
 

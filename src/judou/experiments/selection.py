@@ -23,6 +23,8 @@ Amount = Literal["all"] | PositiveInt  # the first so many characters or syllabl
 
 
 class Part(Strict):
+    """Some of a corpus: the start of each split, or a new division of its labelled sentences."""
+
     train: Amount | None = None
     dev: Amount | None = None
     test: Amount | None = None
@@ -31,6 +33,7 @@ class Part(Strict):
 
     @property
     def amounts(self) -> dict[Split, Amount]:
+        """How much to take of each split that is named."""
         return self.model_dump(exclude={"cut"}, exclude_none=True)  # type: ignore[return-value]
 
     @model_validator(mode="after")
@@ -44,13 +47,17 @@ Selection = Annotated[dict[str, Literal["all"] | Part], Field(min_length=1)]
 
 
 def scored_corpora(selection: Selection | None) -> list[str]:
+    """The names of the selected corpora that have a dev or test split."""
     if selection is None:
         return ["the workspace's data"]
     return [name for name, part in selection.items() if part == "all" or {"dev", "test"} & {*part.amounts, *part.cut}]
 
 
 def select(store: str, version: str, task: TaskName, selection: Selection | None) -> str:
-    """Returns the hash of the selection. A whole corpus keeps its files, and so shares stages with `judou run`."""
+    """Store the selected data as a DVC version of its own, and return its hash.
+
+    A whole corpus keeps its files, and so shares stages with `judou run`.
+    """
     files = files_of_task(list_files(store, version), task)
     if selection is None:
         return write_listing(store, files)

@@ -28,6 +28,7 @@ Row = dict[str, str]
 
 
 def read_rows(path: Path) -> list[Row]:
+    """The rows of a results file; none if it does not exist. A file of another kind is an error."""
     if not path.exists():
         return []
     try:

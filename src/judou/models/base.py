@@ -5,7 +5,7 @@ from typing import Literal
 
 from judou.tasks.base import Task
 
-# A branch of the DAG ends in one model. Its name opens those of its stages and metrics, and is its key in gate.floor.
+# A branch of the DAG ends in one model. Its name prefixes its stages and metrics, and is its key in gate.floor.
 Branch = Literal["segment", "fast", "punctuate"]
 
 
@@ -25,7 +25,7 @@ class ModelKind:
     name: str  # in the registry
     branch: Branch
     task: Task
-    encoder_block: str  # the block of settings of the tagger that it is, or learns from
+    encoder_block: str  # the block of settings that names its encoder, or its teacher's
     card: Card
     learns_from_raw_text: bool = False
     is_default: bool = True  # its task's command uses it unless told otherwise

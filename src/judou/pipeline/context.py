@@ -17,6 +17,8 @@ _SECONDS_BETWEEN_REPORTS = 2
 
 @dataclass
 class StageContext:
+    """The first argument of every stage's function."""
+
     plan: Plan
     output: Path
     history: StageHistory  # of the inputs
@@ -27,12 +29,16 @@ class StageContext:
 
     @cached_property
     def settings(self) -> Settings:
-        """Only the keys that the stage's row reads. Any other is an AttributeError, since the cache would miss it."""
+        """The settings that the stage's row reads. Any other is an AttributeError, since the cache would miss it."""
         return partial_settings(nested_keys(self.plan.settings), Settings)
 
     @property
     def checkpoints(self) -> str:
-        """By the key and outside KFP's output folder, so that a retry finds them. A pod's lie beside the data."""
+        """The folder or URL for this stage's checkpoints.
+
+        It is named by the key and lies outside KFP's output folder, so that a retry finds it. A pod's is beside the
+        data.
+        """
         beside_data = f"{self.history.data.store.rstrip('/')}/judou/checkpoints"
         return f"{os.environ.get('JUDOU_CHECKPOINTS') or beside_data}/{self.plan.key}"
 

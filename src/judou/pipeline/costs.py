@@ -15,6 +15,8 @@ _STUDENT = 0.06  # the cost of a character in the student's training
 
 
 class Cost(NamedTuple):
+    """A stage's estimated work, and a phrase on how much of the data it uses."""
+
     work: float  # in passes of one character or syllable through one layer
     data_use: str = ""  # for the user
 
@@ -26,15 +28,15 @@ class DataSizes:
         self._sets = [(text, text.size) for text in sets]
 
     def total(self, *splits: Split, where: Callable[[TextSet], bool] = lambda _: True) -> int:
-        """Of the sets in these splits."""
+        """The size of the sets in these splits."""
         return sum(size for text, size in self._sets if text.split in splits and where(text))
 
     def dev_sample(self, encoder: EncoderSettings) -> int:
-        """Of the dev text that a training scores."""
+        """The size of the dev text that a training scores."""
         return sum(_within(size, encoder.dev_size) for text, size in self._sets if text.decides)
 
     def training_lengths(self) -> Iterator[int]:
-        """Of each training sentence."""
+        """The length of each training sentence."""
         return (sentence.size for text, _ in self._sets if text.split == "train" for sentence in text.sentences)
 
 
@@ -42,7 +44,7 @@ Estimate = Callable[[DataSizes, Settings], Cost]
 
 
 def training(model: ModelKind) -> Estimate:
-    """Of a tagger's training."""
+    """A function that estimates the cost of training a model's tagger."""
 
     def estimate(sizes: DataSizes, settings: Settings) -> Cost:
         tagger, size = getattr(settings, model.encoder_block), sizes.total("train")
@@ -54,7 +56,7 @@ def training(model: ModelKind) -> Estimate:
 
 
 def export(model: ModelKind) -> Estimate:
-    """Of scoring dev in fp32 and in int8."""
+    """A function that estimates the cost of a model's export, which scores dev in fp32 and in int8."""
 
     def estimate(sizes: DataSizes, settings: Settings) -> Cost:
         tagger = getattr(settings, model.encoder_block)
@@ -64,37 +66,37 @@ def export(model: ModelKind) -> Estimate:
 
 
 def evaluation(model: ModelKind) -> Estimate:
-    """Of a tagger's scoring every dev and test set."""
+    """A function that estimates the cost of scoring a model's tagger on every dev and test set."""
     return lambda sizes, settings: Cost(sizes.total("dev", "test") * _depth(getattr(settings, model.encoder_block)))
 
 
 def predictor_training(sizes: DataSizes, settings: Settings) -> Cost:
-    """Of the masked language model's training."""
+    """The cost of training the masked language model."""
     return Cost(_training_work(sizes, settings.predictor))
 
 
 def span_scoring(sizes: DataSizes, settings: Settings) -> Cost:
-    """It grows with the square of each sentence's length."""
+    """The cost of scoring all spans. It grows with the square of each sentence's length."""
     squares = sum(length**2 for length in _scored_lengths(sizes, settings))
     return Cost(squares * settings.predictor.mask_count * _depth(settings.predictor))
 
 
 def minimum_risk_training(sizes: DataSizes, settings: Settings) -> Cost:
-    """Of the training on the scored sentences."""
+    """The cost of training on the scored sentences."""
     mrt, tagger = settings.mrt, settings.segmenter
     scoring = mrt.evaluations * sizes.dev_sample(tagger) * _depth(tagger)
     return Cost(mrt.epochs * sum(_scored_lengths(sizes, settings)) * _step(tagger) + scoring)
 
 
 def self_training(sizes: DataSizes, settings: Settings) -> Cost:
-    """Of labelling the raw text, and of training on it and on as much gold text."""
+    """The cost of labelling the raw text, and of training on it and on as much gold text."""
     used, available = _adapted(sizes, settings)
     work = used * (_depth(settings.segmenter) + 2 * settings.adaptation.epochs * _step(settings.segmenter))
     return Cost(work, f"adaptation learns from up to {used:,} of {available:,} raw characters")
 
 
 def adaptation_by_mrt(sizes: DataSizes, settings: Settings) -> Cost:
-    """Of labelling the raw text, scoring its spans and training on them."""
+    """The cost of labelling the raw text, scoring its spans and training on them."""
     labelled, available = _adapted(sizes, settings)
     work = span_scoring(sizes, settings).work + minimum_risk_training(sizes, settings).work
     used = min(labelled, (settings.spans.sentences or labelled) * settings.spans.max_length)
@@ -103,7 +105,7 @@ def adaptation_by_mrt(sizes: DataSizes, settings: Settings) -> Cost:
 
 
 def labelling(sizes: DataSizes, settings: Settings) -> Cost:
-    """Of the exported teacher's reading the raw text, and the training text of other criteria."""
+    """The cost for the exported teacher to label the raw text, and the training text of other criteria."""
     raw = sizes.total("train", "raw") - _gold(sizes, settings)
     labelled = _within(raw, settings.label.budget)
     use = f"the teacher labels {labelled:,} of {raw:,} raw characters" if raw else ""
@@ -111,7 +113,7 @@ def labelling(sizes: DataSizes, settings: Settings) -> Cost:
 
 
 def distillation(sizes: DataSizes, settings: Settings) -> Cost:
-    """Of the student's training."""
+    """The cost of training the student."""
     gold = _gold(sizes, settings)
     labelled = _within(sizes.total("train", "raw") - gold, settings.label.budget)
     return Cost(settings.student.epochs * (gold + labelled) * _STUDENT)

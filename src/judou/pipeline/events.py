@@ -15,17 +15,19 @@ _PREFIX = "judou-event "
 
 
 def emit(kind: str, **fields: Any) -> None:
+    """Print an event for the launcher."""
     print(f"\n{_PREFIX}{json.dumps({'kind': kind} | fields)}", flush=True)
 
 
 def parse_event(line: str) -> dict[str, Any] | None:
+    """The event in a line of a stage's output, or None for any other line."""
     line = line.strip()
     return json.loads(line.removeprefix(_PREFIX)) if line.startswith(_PREFIX) else None
 
 
 @contextmanager
 def announcing_failure(stage: str) -> Iterator[None]:
-    """KFP names a failed task but not the cause."""
+    """Emit a `failure` event with its cause if the block raises. KFP names a failed task but not the cause."""
     mask_passwords_in_logs()
     try:
         yield

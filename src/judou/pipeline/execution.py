@@ -26,7 +26,7 @@ _CURVE_POINTS = 40
 
 
 def run_stage(plan_json: str, inputs: Mapping[str, str | Path], output: str | Path) -> None:
-    """The one entry point of every stage's component."""
+    """Run a stage by its plan, from its input folders into its output folder. Every stage's component calls this."""
     plan = Plan.model_validate_json(plan_json)
     emit("started", stage=plan.name)
     stage = stage_named(plan.name)

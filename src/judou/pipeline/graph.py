@@ -193,7 +193,7 @@ def stage_named(name: str) -> Stage:
 
 
 def final_stages(stages: list[Stage]) -> list[Stage]:
-    """Those whose output no other one reads."""
+    """The stages whose output no other one reads."""
     read = {source for stage in stages for source in stage.inputs.values()}
     return [stage for stage in stages if stage.name not in read]
 

@@ -16,12 +16,15 @@ from judou.settings.schema import Settings
 
 
 def settings_of_version(version: Version) -> Settings:
-    """The settings that made it, brought up to date."""
+    """The settings that made a version, brought up to date."""
     return resolve_settings(json.loads(version.tags["settings"]))
 
 
 def same_recipe(registry: Registry, ours: Version, other: Version) -> bool:
-    """Both recipes are worked out by today's table of stages, so a release that changes the table frees no version."""
+    """Whether two versions were made of the same data, settings and encoders.
+
+    Both recipes are worked out by today's table of stages, so a release that changes the table frees no version.
+    """
     if "settings" not in other.tags or _settings_seen(ours) != _settings_seen(other):
         return False
     try:

@@ -21,6 +21,8 @@ Kind = TypeVar("Kind", bound=Summary)
 
 
 class DamagedOutput(JudouError):
+    """A stage's cached output no longer matches its record."""
+
     def __init__(self, folder: Path | str, name: str) -> None:
         super().__init__(
             f"The cached output {folder} is damaged: {name} is not as written. "
@@ -40,13 +42,13 @@ class DataFiles(BaseModel):
     """One task's files in a DVC cache or remote."""
 
     files: dict[str, str]  # the hash of each, by its path under data/
-    # These change no result, so no key holds them. KFP's cache sees them, and all stages follow the one that has them.
+    # These change no result, so no key holds them. KFP's cache sees them: a change reruns this stage and all after it.
     store: str
     cache_generation: int
 
 
 class PipelineRun(BaseModel):
-    """What only the uncached stages may know."""
+    """The facts of a whole run. Only the uncached stages may know them."""
 
     run_id: str
     started: float
@@ -84,7 +86,7 @@ class Plan(BaseModel):
 
 
 class Record(Plan):
-    """A finished stage."""
+    """A finished stage: its plan, its summary, and what it wrote and took."""
 
     run_id: str
     ended: float  # seconds since the epoch
@@ -112,7 +114,7 @@ class StageHistory(BaseModel):
         return cls(records=list({record.name: record for folder in folders for record in _records(folder)}.values()))
 
     def write(self, folder: Path) -> None:
-        """Complete an output folder."""
+        """Write `stage.json`, which marks an output folder as complete."""
         (folder / RECORD).write_text(self.model_dump_json(indent=1), "utf-8")
 
     def find(self, kind: type[Kind]) -> Kind | None:
@@ -131,11 +133,12 @@ class StageHistory(BaseModel):
 
     @property
     def data(self) -> DataFiles:
+        """The data files that the stages started from."""
         return next(record.data for record in self.records if record.data)
 
     @property
     def dotted_settings(self) -> dict[str, Any]:
-        """All that the stages saw."""
+        """All the settings that the stages saw, by dotted key."""
         return {key: value for record in self.records for key, value in record.settings.items()}
 
     @property

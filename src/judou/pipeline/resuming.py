@@ -20,7 +20,10 @@ SECONDS_BETWEEN_PARTS = 300
 def resumed(
     items: Sequence[Item], work: Callable[[Sequence[Item]], Iterable[NDArray[Any]]], folder: str
 ) -> Iterator[NDArray[Any]]:
-    """`work`'s result for each item. Results are saved in parts, each named by the index of its first."""
+    """Yield `work`'s result for each item, and skip the work that an earlier try saved in `folder`.
+
+    Results are saved in parts, each named by the index of its first.
+    """
     done = 0
     while part := _load(f"{folder}/{done}.npz"):
         yield from part

@@ -1,4 +1,4 @@
-"""Which data and settings a run trains on. Its file is called the pointer."""
+"""Which data and settings a run trains on. A `RunSpec` that is stored as a file is called a pointer."""
 
 import json
 from typing import Literal
@@ -17,6 +17,8 @@ from judou.tasks.sentence import TaskName
 
 
 class RunSpec(BaseModel):
+    """The data, settings and tasks of one run."""
+
     format_version: Literal[1] = 1
     data_hash: str
     store: str  # a DVC cache or remote that holds the data
@@ -26,12 +28,12 @@ class RunSpec(BaseModel):
 
     @property
     def stages(self) -> list[Stage]:
-        """Those that the run needs."""
+        """The stages that the run needs."""
         return select_stages(self.settings, self.tasks, self.scope.branch if self.scope else None)
 
     @classmethod
     def read(cls, uri: str) -> "RunSpec":
-        """Read a pointer, from a path or a URL."""
+        """Read a run spec from its pointer file, at a path or a URL."""
         content = storage.read_bytes(uri)
         if content is None:
             raise JudouError(f"There is no pointer at {uri}.")
@@ -45,8 +47,10 @@ class RunSpec(BaseModel):
             raise JudouError(f"Cannot read the pointer {uri}: {str(error).rstrip('.')}.") from error
 
     def write(self, uri: str) -> None:
+        """Write the run spec as a pointer file, to a path or a URL."""
         storage.write_bytes(uri, self.model_dump_json(indent=1).encode())
 
 
 def pointer_in(remote: str) -> str:
+    """The address of the published pointer in a DVC remote."""
     return f"{remote.rstrip('/')}/judou/pointer.json"

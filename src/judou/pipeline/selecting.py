@@ -20,7 +20,7 @@ Say = Callable[[str], None]
 def current_run_spec(
     workspace: Workspace, settings: Settings, only: TaskName | None = None, say: Say = lambda _: None
 ) -> RunSpec:
-    """Version `data/` as it lies now, and train on that."""
+    """Version `data/` as it is now, and return the spec of a run that trains on it."""
     data_hash = version_data(workspace)
     wanted = [only] if only else list(TASKS)
     tasks = [task for task in wanted if can_train(task, find_corpora(workspace.data, task), settings, say)]
@@ -28,7 +28,7 @@ def current_run_spec(
 
 
 def stored_run_spec(data_hash: str, store: str, settings: Settings, say: Say) -> RunSpec:
-    """Train on a version that a DVC cache or remote holds."""
+    """The spec of a run that trains on a version in a DVC cache or remote."""
     tasks = []
     for task in TASKS:
         with past_corpora(store, data_hash, task) as corpora:

@@ -12,6 +12,8 @@ from judou.settings.schema import Settings
 
 @dataclass(frozen=True)
 class Stage:
+    """One node of the DAG: its function, its inputs, the settings that it reads, and how it is run."""
+
     model: ModelKind  # whose branch it is in
     function: str  # in the module of that name; it takes a StageContext and the inputs, and returns a Summary
     inputs: Mapping[str, str] = field(default_factory=dict)  # for each parameter, the stage whose output it gets
@@ -24,10 +26,10 @@ class Stage:
     seed: Callable[[Settings], int] | None = None  # what it gets as the setting `seed`
     libraries: tuple[str, ...] = ()
     reads_data: bool = False  # the hashes of its task's files
-    reads_scope: bool = False  # whether it runs for an experiment
-    cached: bool = True  # or it runs every time, and is told of the whole run
+    reads_scope: bool = False  # it is told whether it runs for an experiment
+    cached: bool = True  # if not, it runs every time and is told of the whole run
 
-    when: Callable[[Settings], bool] = lambda _: True  # or the settings switch it off
+    when: Callable[[Settings], bool] = lambda _: True  # false if the settings switch it off
     otherwise: str | None = None  # the input that then stands in for its output
     checks_data: bool = False  # whatever reads one such stage waits for all, and its failure gets a page
     heavy: bool = False  # on a cluster it gets the GPU, the training resources and retries

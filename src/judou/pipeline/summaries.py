@@ -8,7 +8,7 @@ from judou.evaluation.records import Mistake, Result
 
 
 class Summary(BaseModel):
-    """All that most stages say. The others each have a subclass."""
+    """A stage's result in one line, with its warnings. A stage that has more to tell uses a subclass."""
 
     kind: str = "plain"
     headline: str  # shown as soon as the stage ends
@@ -16,6 +16,8 @@ class Summary(BaseModel):
 
 
 class SetSize(BaseModel):
+    """How many sentences one set has, and how many characters or syllables."""
+
     name: str
     criterion: str
     sentences: int
@@ -23,25 +25,33 @@ class SetSize(BaseModel):
 
 
 class CorpusCredit(BaseModel):
+    """Where a corpus comes from and its terms of use, for the model card."""
+
     name: str
-    trains: bool  # or it has only raw text
+    trains: bool  # false if it has only raw text
     source: str
     terms: str
     starter: bool
 
 
 class DataSummary(Summary):
+    """The valid sets, and the corpora that a model may learn from."""
+
     kind: Literal["data"] = "data"
     sets: list[SetSize]
     corpora: list[CorpusCredit]
 
 
 class TrainingSummary(Summary):
+    """The dev score of the checkpoint that a training kept."""
+
     kind: Literal["training"] = "training"
     dev_score: float
 
 
 class MrtSummary(Summary):
+    """Dev F1 before and after minimum risk training, and which weights were kept."""
+
     kind: Literal["mrt"] = "mrt"
     nll_dev_f1: float
     mrt_dev_f1: float
@@ -49,12 +59,16 @@ class MrtSummary(Summary):
 
 
 class AdaptationSummary(Summary):
+    """How much raw text the segmenter adapted to, and the dev sets of that text."""
+
     kind: Literal["adaptation"] = "adaptation"
     characters: int  # of raw text
     dev_sets: list[str]  # of the corpora that it adapted to
 
 
 class EvaluationSummary(Summary):
+    """A bundle's scores on each set, and its commonest mistakes on dev."""
+
     kind: Literal["evaluation"] = "evaluation"
     metrics: dict[str, float]
     results: list[Result]
@@ -73,6 +87,8 @@ class IncumbentScores(BaseModel):
 
 
 class RegistrationSummary(Summary):
+    """What became of a model in the registry, and why."""
+
     kind: Literal["registration"] = "registration"
     fate: Literal["promoted", "not promoted", "still the champion", "not registered"]
     reference: str  # what `judou.load` takes for this model

@@ -15,13 +15,13 @@ def train_context(stage: StageContext) -> TrainContext:
 
 
 def keep_dev_sample(stage: StageContext, source: Path, size: int | None = None) -> list[TextSet]:
-    """The dev text that this stage scores. It goes into the output, so that later stages' scores compare."""
+    """Choose the dev text that this stage scores, and save it in the output, so that later stages' scores compare."""
     sample = [text.dev_sample(size) for text in load_sets(source, "dev") if text.decides]
     save_sets(sample, stage.output)
     return sample
 
 
 def summarise(state: TrainState, measure: str) -> TrainingSummary:
-    """The dev score of the checkpoint that was kept."""
+    """A training's summary, with the dev score of the checkpoint that was kept."""
     headline = f"dev {measure} {state.best_score:.2f} at step {state.best_step:,} of {state.step:,}"
     return TrainingSummary(headline=headline, dev_score=state.best_score)

@@ -38,6 +38,8 @@ _PASSING = {VerdictKind.ABOVE_FLOOR, VerdictKind.BETTER, VerdictKind.SAME_WEIGHT
 
 @dataclass(frozen=True)
 class Verdict:
+    """The gate's decision on a version, with its reason and its figures."""
+
     kind: VerdictKind
     reason: str
     # By dev set, and for their mean: challenger, and where there was a comparison, champion, gain, low and high.
@@ -54,7 +56,7 @@ class Verdict:
 
 @dataclass(frozen=True)
 class ChampionScores:
-    """The champion, on the current dev sets."""
+    """The champion's version number, and its counts on the current dev sets."""
 
     number: int
     counts: Mapping[str, Counts]
@@ -62,7 +64,7 @@ class ChampionScores:
 
 
 def against_floor(ours: Mapping[str, Counts], floor: float) -> Verdict:
-    """Whether the mean F1 reaches the floor."""
+    """Judge whether the mean dev F1 reaches the floor."""
     scores = {name: f1_of(counts) for name, counts in pooled(ours).items()}
     mean = fmean(scores.values())
     figures = {name: {"challenger": f1} for name, f1 in (scores | {MEAN: mean}).items()}
@@ -72,13 +74,16 @@ def against_floor(ours: Mapping[str, Counts], floor: float) -> Verdict:
     return Verdict(VerdictKind.ABOVE_FLOOR if mean >= floor else VerdictKind.UNDER_FLOOR, reason, figures)
 
 
-def against_champion(ours: Mapping[str, Counts], scored: ChampionScores, confidence: float) -> Verdict:
-    """Whether the challenger is clearly better. Neither model is scored on sentences that one of them has learnt."""
-    champion, mine, theirs, notes = f"version {scored.number}", {}, {}, []
+def against_champion(ours: Mapping[str, Counts], champion_scores: ChampionScores, confidence: float) -> Verdict:
+    """Judge whether the challenger is clearly better on average, and clearly worse on no set.
+
+    Neither model is scored on sentences that one of them has learnt.
+    """
+    champion, mine, theirs, notes = f"version {champion_scores.number}", {}, {}, []
     for name, counts in ours.items():
-        seen = sorted(scored.trained_on.get(name, ()))
+        seen = sorted(champion_scores.trained_on.get(name, ()))
         if comparable := len(counts) - len(seen) >= min(_LEAST_SHARE * len(counts), _LEAST_SENTENCES):
-            mine[name], theirs[name] = np.delete(counts, seen, 0), np.delete(scored.counts[name], seen, 0)
+            mine[name], theirs[name] = np.delete(counts, seen, 0), np.delete(champion_scores.counts[name], seen, 0)
         if seen:
             fate = "they are" if comparable else "the set is"
             notes.append(

@@ -44,9 +44,11 @@ class GateInputs:
 
 
 class Gate:
+    """Decides whether one version becomes the champion."""
+
     def __init__(self, registry: Registry, version: Version, inputs: GateInputs) -> None:
         self._registry, self._version, self._inputs = registry, version, inputs
-        self.champion_scores: ChampionScores | None = None  # the champion, if it has been scored
+        self.champion_scores: ChampionScores | None = None  # set once the champion has been scored
         self._lacks_champions_data = False
 
     def decide(self) -> Verdict:
@@ -75,7 +77,7 @@ class Gate:
         return verdict
 
     def _verdict(self, champion: Version | None) -> tuple[Verdict, list[object]]:
-        """The verdict, and what it stands on. After a fault of a store that is nothing, so the next run tries again."""
+        """The verdict and its grounds. After a store's fault the grounds are empty, so the next run judges again."""
         inputs, stored = self._inputs, json.loads(self._version.tags.get(GATE_TAG, "{}"))
         grounds: list[object] = [champion and champion.number, digest_of(inputs.dev), inputs.floor, inputs.confidence]
         if "kind" in stored and stored["grounds"] == grounds:
@@ -87,7 +89,10 @@ class Gate:
         return (verdict.noting(_NO_DATA), []) if self._lacks_champions_data else (verdict, grounds)
 
     def _withdrawn(self) -> str:
-        """Other hardware or a newer library makes a new version of the same model."""
+        """Why the version stays out, if a person withdrew it or its like; else an empty string.
+
+        Other hardware or a newer library makes a new version of the same model.
+        """
         weights = self._version.tags["weights_sha256"]
         for other in self._registry.versions(self._version.name):
             is_withdrawn = other.tags.keys() & {ROLLED_BACK, REPLACED}

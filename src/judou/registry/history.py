@@ -23,6 +23,8 @@ Action = Literal["promote", "rollback"]
 
 @dataclass(frozen=True)
 class Move:
+    """One move of the alias `champion`, from the version `previous` to `version`."""
+
     action: Action
     version: int
     previous: int | None
@@ -32,12 +34,13 @@ class Move:
 
 
 def moves(registry: Registry, name: str) -> list[Move]:
-    """Oldest first."""
+    """Every move of a model's alias `champion`, oldest first."""
     tags = registry.model_tags(name)
     return [Move(**json.loads(tags[key])) for key in sorted(tags) if key.startswith(_MOVE)]
 
 
 def promote(registry: Registry, version: Version, why: str, who: str = "") -> None:
+    """Make a version the champion. If a person does so, the gate will not bring the former champion back."""
     champion = registry.champion(version.name)
     for tag in {ROLLED_BACK, REPLACED} & version.tags.keys():
         registry.delete_tag(version, tag)
@@ -53,9 +56,11 @@ def roll_back(registry: Registry, name: str, why: str) -> Version:
     champion = registry.champion(name)
     if champion is None:
         raise JudouError(f"{name} has no champion to roll back. `judou models list` shows the registry.")
-    fit = {v.number: v for v in registry.versions(name) if ROLLED_BACK not in v.tags and v.number != champion.number}
+    eligible = {
+        v.number: v for v in registry.versions(name) if ROLLED_BACK not in v.tags and v.number != champion.number
+    }
     former = (number for move in reversed(moves(registry, name)) for number in (move.version, move.previous))
-    target = next((fit[number] for number in former if number in fit), None)
+    target = next((eligible[number] for number in former if number in eligible), None)
     if target is None:
         raise JudouError(f"{name} had no champion before version {champion.number}. Use `judou models promote`.")
     check_loads(registry, target)
@@ -66,6 +71,7 @@ def roll_back(registry: Registry, name: str, why: str) -> Version:
 
 
 def check_loads(registry: Registry, version: Version) -> None:
+    """Raise an error unless the version's bundle loads."""
     with registry.bundle(version) as folder:
         load_bundle(folder)
 

@@ -23,17 +23,21 @@ _PATH_COLUMNS = {
 
 
 def database_file(uri: str) -> Path | None:
+    """The file of a SQLite tracking URI, or None for any other URI."""
     return Path(unquote(uri.removeprefix(_SQLITE))).resolve() if uri.startswith(_SQLITE) else None
 
 
 def absolute_uri(uri: str) -> str:
-    """The same store, for a process in another working directory."""
+    """The URI with a SQLite file's path made absolute, for a process in another working directory."""
     database = database_file(uri)
     return sqlite_uri(database) if database else uri
 
 
 def connect(uri: str) -> tuple[MlflowClient, str]:
-    """A client, and the id of judou's experiment. Two first writers race, so a launcher connects before its stages."""
+    """Open the store, and return a client and the id of judou's experiment, which is made if it is missing.
+
+    Two first writers race, so a launcher connects before its stages.
+    """
     database = database_file(uri)
     artifacts = database.with_name("artifacts").as_uri() if database else None
     try:
@@ -60,7 +64,7 @@ def connect(uri: str) -> tuple[MlflowClient, str]:
 
 
 def store_fault(error: BaseException) -> str:
-    """A message for an error of MLflow or its database, and nothing for another."""
+    """A message for an error of MLflow or its database, and an empty string for any other error."""
     if not isinstance(error, MlflowException | SQLAlchemyError):
         return ""
     cause = without_passwords(str(error).partition("\n")[0])

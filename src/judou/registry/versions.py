@@ -23,6 +23,8 @@ _REFERENCE = re.compile(r"models:/(?P<name>[\w.-]+)(?:@(?P<alias>[\w-]+)|/(?P<nu
 
 @dataclass(frozen=True)
 class Version:
+    """One version of a registered model."""
+
     name: str
     number: int
     aliases: list[str]
@@ -36,11 +38,16 @@ class Version:
 
 
 class Registry:
+    """Reads and changes MLflow's model registry."""
+
     def __init__(self, tracking: Tracking) -> None:
         self._tracking, self._client = tracking, tracking.client
 
     def versions(self, name: str) -> list[Version]:
-        """Oldest first. A search leaves aliases out, and a number is an int on SQLite but a str over HTTP."""
+        """A model's versions, oldest first.
+
+        MLflow's search leaves aliases out, and gives a number as an int on SQLite but as a str over HTTP.
+        """
         models = self._client.search_registered_models(f"name = '{name}'")
         if not models:
             return []
@@ -52,9 +59,11 @@ class Registry:
         ]
 
     def champion(self, name: str) -> Version | None:
+        """The version that has the alias `champion`, if any has."""
         return next((version for version in self.versions(name) if CHAMPION in version.aliases), None)
 
     def find(self, reference: str) -> Version:
+        """The version that `models:/NAME@ALIAS` or `models:/NAME/VERSION` names."""
         parts = _REFERENCE.fullmatch(reference)
         if parts is None:
             raise JudouError(f"{reference!r} is not a registry URI. Write models:/NAME@ALIAS or models:/NAME/VERSION.")
@@ -64,10 +73,11 @@ class Registry:
         raise JudouError(f"The registry has no {reference}. `judou models list` shows what it has; `judou run` trains.")
 
     def bundle(self, version: Version) -> AbstractContextManager[Path]:
+        """The folder of a version's bundle, for use in a `with` block."""
         return self._folder(f"{version.source}/{BUNDLE_IN_MODEL}")
 
     def model(self, version: Version) -> AbstractContextManager[Path]:
-        """The pyfunc, which holds the bundle."""
+        """The folder of a version's pyfunc, which holds the bundle, for use in a `with` block."""
         return self._folder(version.source)
 
     @contextmanager
@@ -80,6 +90,7 @@ class Registry:
             yield Path(download_artifacts(uri, dst_path=scratch, tracking_uri=self._tracking.uri))
 
     def metrics(self, version: Version) -> dict[str, Any]:
+        """The scores that were logged when a version was registered."""
         return dict(self._client.get_run(version.run_id).data.metrics) if version.run_id else {}
 
     def run_settings(self, version: Version) -> dict[str, str]:
@@ -87,6 +98,7 @@ class Registry:
         return dict(self._client.get_run(version.tags["pipeline_run"]).data.params)
 
     def add(self, name: str, model: Path, run: Run, tags: Mapping[str, str]) -> Version:
+        """Store a pyfunc's folder in the run, and register it as a new version."""
         if not self._client.search_registered_models(f"name = '{name}'"):
             self._client.create_registered_model(name)
         masked = {key: without_passwords(value) for key, value in tags.items()}
@@ -94,17 +106,22 @@ class Registry:
         return self.find(f"models:/{name}/{added.version}")
 
     def set_tag(self, version: Version, key: str, value: str) -> None:
+        """Set a tag on a version, with any password hidden."""
         self._client.set_model_version_tag(version.name, str(version.number), key, without_passwords(value))
 
     def delete_tag(self, version: Version, key: str) -> None:
+        """Remove a tag from a version."""
         self._client.delete_model_version_tag(version.name, str(version.number), key)
 
     def model_tags(self, name: str) -> dict[str, str]:
+        """The tags of the registered model itself; none if it does not exist."""
         models = self._client.search_registered_models(f"name = '{name}'")
         return dict(models[0].tags) if models else {}
 
     def set_model_tag(self, name: str, key: str, value: str) -> None:
+        """Set a tag on the registered model itself."""
         self._client.set_registered_model_tag(name, key, value)
 
     def set_alias(self, version: Version, alias: str) -> None:
+        """Move an alias to this version."""
         self._client.set_registered_model_alias(version.name, alias, str(version.number))

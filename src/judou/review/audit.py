@@ -1,4 +1,4 @@
-"""From a model's second opinions to the sentences that a person should look at first."""
+"""From cross-validated labels to the sentences that a person should look at first."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -22,6 +22,8 @@ _CONTEXT = 6  # characters or syllables on each side of an excerpt
 
 @dataclass(frozen=True)
 class Suspect:
+    """A sentence whose labels are in doubt, with the labels that the audit suggests."""
+
     given: Sentence
     suggested: Sentence
     surprise: float  # minus the log of the chance that all its labels are right
@@ -32,14 +34,17 @@ class Suspect:
         return float(-np.expm1(-self.surprise))
 
     def excerpts(self) -> list[str]:
-        """Both readings around that decision."""
+        """The given and the suggested reading, around the most doubted decision."""
         start, stop = max(0, self.place + 1 - _CONTEXT), self.place + 1 + _CONTEXT
         before, after = "…" * (start > 0), "…" * (stop < self.given.size)
         return [before + each.part(start, stop).labelled() + after for each in (self.given, self.suggested)]
 
 
 def find_suspects(sets: Sequence[TextSet], say: Callable[[str], None] = lambda _: None) -> list[Suspect]:
-    """The most doubted first. Sets that share a criterion are judged together, and so are all Vietnamese ones."""
+    """The sentences whose labels may be wrong, the most doubted first.
+
+    Sets that share a criterion are judged together, and so are all Vietnamese ones.
+    """
     pools: dict[str, list[Sentence]] = defaultdict(list)
     for text in sets:
         if text.split != "raw":

@@ -11,7 +11,7 @@ HEADER_LINE = ",".join(f'"{name}"' for name in HEADER) + "\n"
 
 
 def write_sheet(suspects: Iterable[Suspect], path: Path) -> None:
-    """With a BOM, without which Excel does not read UTF-8."""
+    """Write the suspects as CSV. It starts with a BOM, without which Excel does not read UTF-8."""
     with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
         sheet = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
         sheet.writerow(HEADER)

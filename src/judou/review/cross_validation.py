@@ -1,4 +1,4 @@
-"""A second opinion on every label, from a logistic regression that has not seen its sentence."""
+"""Predicts every label again, with a logistic regression that has not seen its sentence."""
 
 from collections.abc import Sequence
 from zlib import crc32

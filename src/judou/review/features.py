@@ -29,7 +29,10 @@ _WORD_LENGTHS = range(2, 6)
 
 @dataclass(frozen=True)
 class Decisions:
-    """One after each character (is there a boundary?) or syllable (which mark?), with the sentences end to end."""
+    """All the labelling decisions in some sentences, end to end.
+
+    There is one after each character (is there a boundary?) or syllable (which mark?).
+    """
 
     units: Hashes
     shapes: Hashes
@@ -39,6 +42,7 @@ class Decisions:
 
     @classmethod
     def of(cls, sentences: Sequence[Sentence]) -> "Decisions":
+        """The decisions that these sentences' labels make."""
         task = TASKS[sentences[0].task]
         words = list(chain.from_iterable(sentence.words for sentence in sentences))
         units = words if task.has_spaces else "".join(words)
@@ -49,11 +53,11 @@ class Decisions:
         return cls(hashes[::2], hashes[1::2], labels, owners, task.running_text)
 
     def open_places(self) -> Indices:
-        """Where there is something to decide."""
+        """The places at which there is something to decide."""
         return np.arange(len(self.labels)) if self.unbroken else np.flatnonzero(np.diff(self.sentence) == 0)
 
     def features(self, places: Indices, lexicon: Hashes) -> Hashes:
-        """(places, features)"""
+        """(places, features): hashes of the units around each place, of their shapes, and of the known words there."""
         columns = [self._hashed(self.units, places, group) for group in _UNIT_GROUPS]
         columns += [self._hashed(self.shapes, places, group) for group in _SHAPE_GROUPS]
         if not self.unbroken:
@@ -61,7 +65,7 @@ class Decisions:
         return np.stack([column + np.uint64(kind) for kind, column in enumerate(columns)], 1)
 
     def words(self, among: NDArray[np.bool_]) -> Hashes:
-        """The distinct Chinese words of these sentences."""
+        """The hashes of the distinct Chinese words in the sentences that `among` marks."""
         ends = np.flatnonzero(self.labels == 1)
         lengths, wanted = np.diff(ends, prepend=-1), among[self.sentence[ends]]
         found = (self._hashed(self.units, ends[wanted & (lengths == n)], range(1 - n, 1)) for n in _WORD_LENGTHS)
@@ -87,7 +91,7 @@ class Decisions:
 
 
 def look_up(hashes: Hashes, distinct: Hashes) -> tuple[Indices, NDArray[np.bool_]]:
-    """Each one's index in `distinct`, and whether it is there."""
+    """Each hash's index in `distinct`, and whether it is there."""
     indices = pd.Index(distinct).get_indexer(hashes.ravel()).reshape(hashes.shape)
     return indices, indices >= 0
 

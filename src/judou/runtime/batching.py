@@ -11,6 +11,7 @@ Done = TypeVar("Done")
 
 
 def batches_of(texts: Iterable[str], characters: int) -> Iterator[list[str]]:
+    """Group the texts in order. A batch ends as soon as it holds more than so many characters."""
     batch, size = [], 0
     for text in texts:
         batch.append(text)
@@ -23,7 +24,10 @@ def batches_of(texts: Iterable[str], characters: int) -> Iterator[list[str]]:
 
 
 def ordered_map(work: Callable[[Work], Done], jobs: Iterator[Work], threads: int) -> Iterator[Done]:
-    """Unlike Executor.map, this reads only a little ahead, and starts no thread for a single job."""
+    """Do the jobs on several threads, and yield the results in order.
+
+    Unlike Executor.map, this reads only a little ahead, and starts no thread for a single job.
+    """
     first = list(islice(jobs, 2)) if threads > 1 else []
     if len(first) < 2:
         yield from map(work, chain(first, jobs))

@@ -19,6 +19,7 @@ class Lattice:
     end: Scores  # (tags,)
 
     def viterbi(self) -> list[int]:
+        """The path of tags with the highest score."""
         best = self.start + self.emissions[0]  # (tags,)
         came_from = np.empty(self.emissions.shape, np.int8)
         for position in range(1, len(self.emissions)):
@@ -50,6 +51,7 @@ class Lattice:
 
     @cached_property
     def log_partition(self) -> float:
+        """The log-sum over all paths, which turns a path's score into a probability."""
         return float(np.logaddexp.reduce(self.alpha[-1] + self.end))
 
     def marginals(self) -> Scores:

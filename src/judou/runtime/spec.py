@@ -19,6 +19,8 @@ Unit = Sequence[int]
 
 @dataclass(frozen=True)
 class Spec:
+    """A tagger's special tokens, window, criteria and CRF scores."""
+
     task: str
     start_id: int
     end_id: int
@@ -39,7 +41,10 @@ class Spec:
         return np.array(ids, np.int64), np.array(positions, np.int64)
 
     def emissions(self, network: Network, units: Sequence[Unit], criterion: str = "") -> Scores:
-        """(units, tags). One window a call, so that neither padding nor an int8 scale links two texts."""
+        """Score each tag for each unit of a text of any length, as (units, tags).
+
+        The network reads one window a call, so that neither padding nor an int8 scale links two texts.
+        """
         kept = []
         for start, stop, keep_start, keep_stop in overlapping_windows(map(len, units), self.window):
             scores = network(*self.frame(units[start:stop], criterion))
@@ -47,4 +52,5 @@ class Spec:
         return np.concatenate(kept, dtype=np.float64)
 
     def lattice(self, emissions: Scores) -> Lattice:
+        """The lattice of these emissions under the CRF's scores."""
         return Lattice(emissions, np.array(self.start), np.array(self.transitions), np.array(self.end))

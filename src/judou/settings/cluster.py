@@ -27,6 +27,8 @@ Memory = Annotated[str, Field(pattern=r"^\d+(Mi|Gi)$")]
 
 
 class Cluster(Strict):
+    """Where the Kubeflow cluster is, and what its pods get."""
+
     host: WebAddress | None = Field(description="The address of Kubeflow Pipelines' API, as this machine reaches it.")
     namespace: Name = Field(description="The namespace of the runs.")
     service_account: Name = Field(description="The service account of their pods.")

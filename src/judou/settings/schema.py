@@ -18,18 +18,24 @@ from judou.training.settings import Precision
 
 
 class Floors(Strict):
+    """The least dev F1 with which each model may become the champion."""
+
     segment: float = Field(ge=0, le=100, description="Least dev F1 of a champion `segmenter`.")
     fast: float = Field(ge=0, le=100, description="Least dev F1 of a champion `segmenter-fast`.")
     punctuate: float = Field(ge=0, le=100, description="Least dev F1 of a champion `punctuator`.")
 
 
 class GateSettings(Strict):
+    """How the gate decides on a new version."""
+
     automatic: bool = Field(description="Promote a version that passes; false leaves that to `judou models promote`.")
     confidence: float = Field(gt=0.5, lt=1, description="The one-sided level of the gate's bounds.")
     floor: Floors
 
 
 class Settings(Strict):
+    """All the settings of a run."""
+
     profile: str = Field(description="quick, cpu or paper: the values of all that is not set.")
     seed: int = Field(ge=0, lt=2**31, description="Seeds the noise, the samples and the training.")
     precision: Precision = Field(description="fp32, bf16, or auto for bf16 where the GPU or CPU has it.")

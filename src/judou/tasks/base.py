@@ -21,7 +21,10 @@ class Protocol(NamedTuple):
 
 
 class Task(ABC):
-    """A model that is passed to these methods is a runtime model of this task."""
+    """What differs between segmenting and punctuating.
+
+    A model that is passed to these methods is a runtime model of this task.
+    """
 
     name: TaskName
     language: str  # as HTML's `lang` names it
@@ -37,8 +40,8 @@ class Task(ABC):
     language_check: Check
     label_checks: tuple[Check, ...]
     protocols: tuple[Protocol, ...] = ()
-    method: str  # the runtime model's main one
-    options: tuple[tuple[str, bool | str], ...] = ()  # that method's, with their defaults
+    method: str  # the name of the runtime model's main method
+    options: tuple[tuple[str, bool | str], ...] = ()  # that method's options, with their defaults
     sample: str  # a text to try a model on
 
     @abstractmethod

@@ -14,7 +14,10 @@ class _Fields(NamedTuple):
 
 
 class Sentence(_Fields):
-    """A tuple, since a corpus may have millions. A unit is a Chinese character or a Vietnamese syllable."""
+    """A labelled sentence, with the file and line that it comes from.
+
+    It is a tuple, since a corpus may have millions. A unit is a Chinese character or a Vietnamese syllable.
+    """
 
     __slots__ = ()
 
@@ -55,11 +58,11 @@ class Sentence(_Fields):
         raise NotImplementedError
 
     def part(self, start: int, stop: int) -> Self:
-        """From one unit up to another. A word at the edge is cut."""
+        """The stretch from one unit up to another. A word at the edge is cut."""
         raise NotImplementedError
 
     def labelled(self) -> str:
-        """As a person would write it: words apart, and syllables with their marks."""
+        """The sentence as a person would write it: words apart, and syllables with their marks."""
         raise NotImplementedError
 
     def glimpse(self) -> str:
@@ -71,5 +74,5 @@ class Sentence(_Fields):
         raise NotImplementedError
 
     def as_json(self, labelled: bool) -> dict[str, list[str]]:
-        """A line of the `jsonl` format."""
+        """The sentence as a line of the `jsonl` format."""
         raise NotImplementedError

@@ -25,5 +25,6 @@ _SIGN_OF_ONE = regex.compile(r"[@＠]|[/／]{2}|[.．](?:[A-Za-zＡ-Ｚａ-ｚ]|
 
 
 def address_spans(text: str) -> Iterator[tuple[int, int]]:
+    """The start and end of each URL, domain name and e-mail address in the text."""
     if _SIGN_OF_ONE.search(text):
         yield from (address.span() for address in _ADDRESS.finditer(text.translate(_NARROWED)))

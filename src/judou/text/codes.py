@@ -12,10 +12,12 @@ PLANE = np.arange(0x10000, dtype=np.uint32)
 
 
 def codes_of(text: str) -> Codes:
+    """The text's code points, lone surrogates included."""
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
 def text_of(codes: Codes) -> str:
+    """The text of these code points."""
     return str(codes.data, "utf-32-le", "surrogatepass")
 
 

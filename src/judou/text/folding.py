@@ -7,7 +7,7 @@ _LOOKALIKES = {"“": "「", "”": "」", "‘": "『", "’": "』", "—": "�
 
 
 def fold(text: str) -> str:
-    """One width and one case. This is NFKC, in two steps that are several times faster on Chinese."""
+    """The text in one width and in lower case. It uses NFKC, in two steps that are several times faster on Chinese."""
     return unicodedata.normalize("NFC", unicodedata.normalize("NFKD", text)).lower()
 
 

@@ -42,7 +42,7 @@ def batches_by_length(examples: Sequence[T], length: Callable[[T], int], tokens:
 
 
 def padded(rows: Sequence[Any], device: torch.device) -> tuple[Tensor, Tensor]:
-    """(rows, longest) values, and a bool mask with no holes, as pytorch-crf needs."""
+    """Pad rows into (rows, longest) values, with a bool mask that has no holes, as pytorch-crf needs."""
     values = pad_sequence([torch.as_tensor(row, dtype=torch.long) for row in rows], batch_first=True)
     mask = torch.arange(values.shape[1]) < torch.tensor([len(row) for row in rows])[:, None]
     return values.to(device), mask.to(device)

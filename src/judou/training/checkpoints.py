@@ -15,18 +15,22 @@ _LAST = "last.pt"
 
 @dataclass
 class TrainState:
+    """How far a training is, and its best dev score so far."""
+
     step: int = 0
     best_step: int = 0
     best_score: float = float("-inf")
 
 
 class Checkpoints:
+    """Saves and restores a training's latest state and its best weights."""
+
     def __init__(self, folder: str, model: nn.Module, optimizer: torch.optim.Optimizer) -> None:
         self._folder, self._model, self._optimizer = folder, model, optimizer
         self._best: dict[str, Tensor] = {}  # in memory too: another run of the same stage may clear the folder
 
     def resume(self) -> TrainState:
-        """From the start, where there is no checkpoint or it is damaged."""
+        """Restore the last checkpoint, and return its state. If it is missing or damaged, training starts anew."""
         try:
             saved = self._read(_LAST)
             state = TrainState(**saved["state"])
@@ -42,10 +46,12 @@ class Checkpoints:
         return state
 
     def save_last(self, state: TrainState) -> None:
+        """Save all that is needed to go on from this step."""
         saved = {"weights": self._weights(), "optimizer": self._optimizer.state_dict(), "state": asdict(state)}
         self._write(_LAST, saved)
 
     def save_best(self, step: int) -> None:
+        """Save the current weights as the best so far."""
         self._best = {name: value.to("cpu", copy=True) for name, value in self._weights().items()}
         self._write(f"best-{step}.pt", self._best)
 

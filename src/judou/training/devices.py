@@ -10,7 +10,10 @@ from judou.training.settings import Precision
 
 
 def accelerator_for(precision: Precision) -> Accelerator:
-    """CUDA where there is one. `auto` takes bf16 only where the hardware has it: emulated, it is slower than fp32."""
+    """An Accelerator on CUDA if there is a GPU, and else on the CPU.
+
+    `auto` takes bf16 only where the hardware has it: emulated, it is slower than fp32.
+    """
     if cuda := torch.cuda.is_available():
         os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
         torch.use_deterministic_algorithms(True, warn_only=True)

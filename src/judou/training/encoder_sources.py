@@ -10,17 +10,19 @@ _COMMIT = re.compile(r"[0-9a-f]{40}")
 
 
 def split_encoder(encoder: str) -> tuple[str, str | None]:
+    """The name and the revision in `name@revision`. The revision is None if there is none."""
     name, at, revision = encoder.rpartition("@")
     return (name, revision) if at and not Path(encoder).is_dir() else (encoder, None)
 
 
 def local_folder(encoder: str) -> bool:
+    """Whether the encoder is a folder of this machine, and not a name on the hub."""
     name = split_encoder(encoder)[0]
     return name.startswith(("/", ".", "~")) or Path(name).is_dir()
 
 
 def pin_encoder(encoder: str) -> str:
-    """`name@revision`, where the revision is a commit on the hub or the digest of a folder's files."""
+    """The encoder as `name@revision`, where the revision is a commit on the hub or the digest of a folder's files."""
     name, revision = split_encoder(encoder)
     if (folder := Path(name).expanduser()).is_dir():
         if not (folder / "config.json").is_file():
@@ -41,5 +43,6 @@ def pin_encoder(encoder: str) -> str:
 
 
 def unavailable(name: str, error: Exception) -> JudouError:
+    """The error to raise for an encoder that cannot be loaded."""
     cause = str(error).strip().partition("\n")[0]
     return JudouError(f"Cannot load the encoder {name}: {cause} Check the name and the network, or set a local folder.")

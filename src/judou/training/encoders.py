@@ -22,6 +22,8 @@ _RESERVED_POSITIONS = 5  # start, criterion and end tokens, and the two that RoB
 
 @dataclass(frozen=True)
 class Pretrained:
+    """A loaded encoder, with its tokenizer and its special tokens."""
+
     model: Any
     tokenizer: Tokenizer
     spec: Spec
@@ -29,6 +31,7 @@ class Pretrained:
 
 
 def load_pretrained(settings: EncoderSettings, task: str, masked_lm: bool = False) -> Pretrained:
+    """Load the encoder that the settings name, cut to their number of layers. `masked_lm` keeps its prediction head."""
     name, revision = split_encoder(settings.encoder)
     kind = transformers.AutoModelForMaskedLM if masked_lm else transformers.AutoModel
     try:
@@ -61,6 +64,7 @@ def freeze_lowest(model: Any, layers: int) -> None:
 
 
 def replace_embeddings(model: Any, table: torch.Tensor) -> None:
+    """Give the model a new table of input embeddings, which may have another number of rows."""
     padding = model.get_input_embeddings().padding_idx
     model.set_input_embeddings(nn.Embedding.from_pretrained(table, freeze=False, padding_idx=padding))
     model.config.vocab_size = len(table)

@@ -39,7 +39,11 @@ def train(
     dev_decides: bool,
     may_keep_start: bool = False,
 ) -> TrainState:
-    """Take one step a batch, and leave the model in eval mode, at its best dev checkpoint or else at the last."""
+    """Train the model, one step for each batch, and score dev as often as the settings ask.
+
+    The model is left in eval mode: at its best dev checkpoint if `dev_decides`, and else at the last step. With
+    `may_keep_start`, the weights that it starts from compete too.
+    """
     accelerator = accelerator_for(context.precision)
     model.to(accelerator.device)
     optimizer = _adamw(model, settings)

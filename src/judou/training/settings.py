@@ -10,6 +10,8 @@ Precision = Literal["auto", "fp32", "bf16"]
 
 
 class TrainSettings(Strict):
+    """The settings of the training loop and its optimiser."""
+
     epochs: int = Field(ge=1, description="Passes over the training text.")
     learning_rate: float = Field(gt=0, description="AdamW's peak learning rate.")
     batch_tokens: int = Field(ge=1, description="Subwords in a batch, padding included.")
@@ -20,11 +22,13 @@ class TrainSettings(Strict):
 
     @property
     def head_rate(self) -> float:
-        """The peak learning rate of whatever is no pretrained encoder."""
+        """The peak learning rate of the layers outside the pretrained encoder."""
         return self.learning_rate
 
 
 class EncoderSettings(TrainSettings):
+    """The settings of a training that starts from a pretrained encoder."""
+
     encoder: str = Field(min_length=1, description="A Hugging Face name, `name@revision`, or a local folder.")
     pretrained: bool = Field(description="Start from the encoder's weights; false takes only its shape and tokenizer.")
     layers: int | None = Field(ge=1, description="Keep only this many of the lowest layers; null keeps all.")

@@ -26,6 +26,8 @@ _JOURNAL = "change.json"  # in the state folder, while a change of the data is b
 
 @dataclass(frozen=True)
 class Workspace:
+    """A folder with `judou.yaml`, the corpora in `data/`, and judou's own files in `.judou/`."""
+
     root: Path
 
     @classmethod
@@ -39,6 +41,7 @@ class Workspace:
 
     @classmethod
     def nearest(cls) -> "Workspace":
+        """The workspace at or above the working directory. It is an error if there is none."""
         if found := cls.find():
             return found
         raise JudouError(
@@ -55,6 +58,7 @@ class Workspace:
 
     @property
     def state(self) -> Path:
+        """The folder `.judou`, which is made if it is missing."""
         folder = self.root / ".judou"
         folder.mkdir(exist_ok=True)
         return folder
@@ -68,6 +72,7 @@ class Workspace:
         return sqlite_uri(self.state / "mlflow.db")
 
     def settings(self, profile: str | None = None, assignments: Sequence[str] = ()) -> Settings:
+        """The complete settings, from the profile, `judou.yaml` and each `key=value`."""
         return resolve_settings(read_yaml(self.settings_file, SETTINGS_FORMAT), profile, assignments)
 
     def store_setting(self, key: str, value: str) -> None:
@@ -81,7 +86,7 @@ class Workspace:
 
     @contextmanager
     def locked(self, purpose: str) -> Iterator[None]:
-        """Keep a second process from the same purpose: a `run`, or a change of the `data`."""
+        """Hold the lock for a `run`, or for a change of the `data`, so that no second process does the same."""
         lock = FileLock(self.state / f"{purpose}.lock")
         try:
             lock.acquire(timeout=0 if purpose == "run" else 120)
@@ -150,8 +155,10 @@ class Workspace:
 
 
 def sqlite_uri(database: Path) -> str:
+    """The tracking URI of a SQLite file."""
     return "sqlite:///" + "".join(quote(c) if c in "%?#" else c for c in str(database))
 
 
 def nearest_tracking_uri() -> str:
+    """MLFLOW_TRACKING_URI, or else the URI of the nearest workspace's own store."""
     return os.environ.get("MLFLOW_TRACKING_URI") or Workspace.nearest().tracking_uri

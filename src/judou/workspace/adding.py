@@ -28,6 +28,8 @@ _NAME = re.compile(r"\w[\w.-]{0,63}")
 
 @dataclass(frozen=True)
 class Addition:
+    """A request to add files to a new or an existing corpus."""
+
     name: str
     task: TaskName
     paths: Mapping[Split, Path]
@@ -39,7 +41,10 @@ class Addition:
 
 
 def add_corpus(workspace: Workspace, addition: Addition) -> tuple[Corpus, list[str]]:
-    """Returns the corpus, with only its new files parsed so far, and what the user should be told."""
+    """Check the files, copy them into the corpus, and version the data.
+
+    Returns the corpus, with only its new files parsed so far, and what the user should be told.
+    """
     if not _NAME.fullmatch(addition.name):
         raise JudouError(f"{addition.name!r} cannot name a corpus. Use up to 64 letters, digits, `_`, `-` and `.`.")
     if "raw" in addition.paths and not TASKS[addition.task].uses_raw_text:
@@ -83,10 +88,10 @@ def _check_criterion(addition: Addition, manifest: Manifest, before: list[Corpus
     real = [each for each in before if _is_real(each)]
     if any(each.name == addition.name for each in real) or manifest.criterion == followed:
         return
-    if teachers := [each.name for each in real if each.manifest.criterion == followed]:
+    if following := [each.name for each in real if each.manifest.criterion == followed]:
         raise JudouError(
             f"Which segmentation criterion does {addition.name} follow? The models follow {followed}, as "
-            f"{', '.join(teachers)} does. Give `--criterion {followed}` if your text is cut by the same rules. "
+            f"{', '.join(following)} does. Give `--criterion {followed}` if your text is cut by the same rules. "
             "If it has rules of its own, give `--criterion NAME`, and set `default_criterion: NAME` in judou.yaml."
         )
 

@@ -65,7 +65,10 @@ class Change:
 
 @contextmanager
 def changing_data(workspace: Workspace, cause: str) -> Iterator[Change]:
-    """The data is versioned before the change too, so that edits made by hand stay recoverable."""
+    """Collect the steps of a change to `data/`, take them together at the block's end, and version the result.
+
+    The data is versioned before the change too, so that edits made by hand stay recoverable.
+    """
     with workspace.locked("data"), workspace.scratch() as scratch:
         workspace.settings()
         versioned = list_files(object_store(workspace.root), version_as_it_lies(workspace))

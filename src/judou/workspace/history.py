@@ -19,6 +19,8 @@ _FEWEST_DIGITS = 4
 
 @dataclass(frozen=True)
 class DataVersion:
+    """One version of `data/`, with when and why it was made."""
+
     hash: str
     time: float  # seconds since the epoch
     cause: str

@@ -20,7 +20,7 @@ default_criterion: starter
 
 
 def init_workspace(root: Path) -> Workspace:
-    """Create what is missing, and overwrite nothing."""
+    """Make a folder a workspace: create what is missing, and overwrite nothing."""
     workspace = Workspace(root.resolve())
     if not workspace.settings_file.exists():
         if workspace.data.exists():
@@ -32,6 +32,7 @@ def init_workspace(root: Path) -> Workspace:
 
 
 def add_workflow(root: Path) -> bool:
+    """Add the GitHub workflow that retrains, unless it is there. Returns whether it was written."""
     if (root / WORKFLOW).exists():
         return False
     (root / WORKFLOW).parent.mkdir(parents=True, exist_ok=True)
@@ -58,7 +59,10 @@ def version_as_it_lies(workspace: Workspace) -> str:
 
 
 def ensure_data(workspace: Workspace) -> None:
-    """A clone has `data.dvc` and no `data/`. Only the starter data can be rebuilt without a remote."""
+    """Set up DVC, and copy in the starter data if `data/` is missing.
+
+    A clone has `data.dvc` and no `data/`. Only the starter data can be rebuilt without a remote; any other is an error.
+    """
     start_versioning(workspace.root)
     if workspace.data.exists():
         return

@@ -16,6 +16,7 @@ _SAMPLE = 20_000  # sentences of a set, spread over it
 
 
 def consistency_warnings(sets: list[TextSet]) -> list[Finding]:
+    """Warn of conflicting segmentations, of marks too rare to learn, and of sets in another script or digit width."""
     by_criterion: dict[str, list[TextSet]] = defaultdict(list)
     for text in sets:
         if text.split != "raw":
@@ -59,12 +60,12 @@ def _mismatches(sets: list[TextSet]) -> Iterator[Finding]:
     train = [text for text in sets if text.split == "train"]
     characters = {text.name: _characters(text) for text in sets if text.split != "raw"}
     for text in (text for text in sets if text.split in ("dev", "test")):
-        teachers = [each for each in train if each.corpus == text.corpus] or train
-        taught = sum((characters[each.name] for each in teachers), Counter[str]())
+        training_sets = [each for each in train if each.corpus == text.corpus] or train
+        taught = sum((characters[each.name] for each in training_sets), Counter[str]())
         for check, kind_of in (("script", _script), ("digit width", _digit_width)):
             ours, theirs = _prevailing(characters[text.name], kind_of), _prevailing(taught, kind_of)
             if ours and theirs and ours != theirs:
-                names = ", ".join(each.name for each in teachers)
+                names = ", ".join(each.name for each in training_sets)
                 yield Finding("warning", check, f"{text.name} and {names} differ in {check}: {ours} against {theirs}.")
 
 

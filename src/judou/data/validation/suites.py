@@ -15,12 +15,16 @@ from judou.tasks.sentence import Sentence
 
 @dataclass(frozen=True)
 class Finding:
+    """An error or a warning about the data, with the name of the check that found it."""
+
     severity: Literal["error", "warning"]
     check: str
     message: str
 
 
 class Suites:
+    """Turns the results of checks on sentences into findings, through Great Expectations."""
+
     def __init__(self) -> None:
         context = gx.get_context(mode="ephemeral")
         context.variables.progress_bars = ProgressBarsConfig(globally=False)

@@ -20,6 +20,8 @@ _DEV_IN_TEST = Check("dev_in_test", "the text also stands in a dev set that choo
 
 
 class InvalidData(JudouError):
+    """The data has errors. It holds their messages, and those of the warnings."""
+
     def __init__(self, findings: list[Finding]) -> None:
         self.errors = [finding.message for finding in findings if finding.severity == "error"]
         self.warnings = [finding.message for finding in findings if finding.severity == "warning"]
@@ -28,11 +30,14 @@ class InvalidData(JudouError):
 
 @dataclass(frozen=True)
 class Validated:
+    """The sets that passed validation, and what was noticed about them."""
+
     sets: list[TextSet]
     warnings: list[Finding]
     overlapping: dict[str, int]  # sentences of each train or raw set that are also held out
 
     def messages(self, keep_overlap: bool) -> list[str]:
+        """The warnings as text, with a line for each set that shares text with dev or test."""
         fate = "kept, as keep_overlap asks" if keep_overlap else "dropped"
         return [finding.message for finding in self.warnings] + [
             f"{name}: {count:,} sentences also stand in a dev or test set, whole or in part, and are {fate}."
@@ -42,6 +47,10 @@ class Validated:
 
 
 def validate(corpora: list[Corpus], keep_overlap: bool) -> Validated:
+    """Check the corpora, and return their sets. Raises InvalidData if there is an error.
+
+    Training text that also stands in dev or test is dropped, unless `keep_overlap` is set.
+    """
     suites = Suites()
     findings = []
     for corpus in corpora:
@@ -88,6 +97,7 @@ def check_file(suites: Suites, name: str, sentences: list[Sentence], task: TaskN
 
 
 def raise_errors(findings: list[Finding]) -> None:
+    """Raise InvalidData if any finding is an error."""
     if any(finding.severity == "error" for finding in findings):
         raise InvalidData(findings)
 

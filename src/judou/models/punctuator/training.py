@@ -40,6 +40,8 @@ class Stream:
 
 @dataclass(frozen=True, slots=True)
 class TrainingWindow:
+    """A stretch of a stream that is one training example."""
+
     stream: Stream
     words: slice
     subwords: int
@@ -48,6 +50,7 @@ class TrainingWindow:
 def train_punctuator(
     text: list[TextSet], dev: list[TextSet], settings: PunctuatorSettings, context: TrainContext
 ) -> tuple[Tagger, TrainState]:
+    """Train the punctuator, and choose its mark bias on dev. Returns it at its best checkpoint."""
     torch.manual_seed(context.seed)
     random = Random(context.seed)
     pretrained = load_pretrained(settings, "punctuate")
@@ -62,14 +65,12 @@ def train_punctuator(
     batches = []
     for _ in range(settings.epochs):
         corpora = [training_windows(stream, spec.window, random) for stream in streams]
-        epoch = within_budget(
-            corpora, lambda excerpt: excerpt.words.stop - excerpt.words.start, settings.budget, random
-        )
-        batches += batches_by_length(epoch, lambda excerpt: excerpt.subwords, settings.batch_tokens, random)
+        epoch = within_budget(corpora, lambda window: window.words.stop - window.words.start, settings.budget, random)
+        batches += batches_by_length(epoch, lambda window: window.subwords, settings.batch_tokens, random)
 
     def loss_of(batch: list[TrainingWindow]) -> torch.Tensor:
-        frames = [spec.frame(excerpt.stream.units[excerpt.words]) for excerpt in batch]
-        return tagger.nll(frames, [excerpt.stream.tags[excerpt.words] for excerpt in batch])
+        frames = [spec.frame(window.stream.units[window.words]) for window in batch]
+        return tagger.nll(frames, [window.stream.tags[window.words] for window in batch])
 
     dev_decides = can_judge(dev)
     biases = settings.mark_biases if dev_decides else settings.mark_biases[:1]
@@ -79,14 +80,14 @@ def train_punctuator(
 
 
 def training_windows(stream: Stream, window: int, random: Random) -> list[TrainingWindow]:
-    """Tile the stream. The first excerpt has a random length, so each epoch cuts elsewhere."""
+    """Cut the stream into windows. The first has a random length, so each epoch cuts elsewhere."""
     offsets = [0, *accumulate(map(len, stream.units))]
-    excerpts, start, room = [], 0, random.randint(1, window)
+    windows, start, room = [], 0, random.randint(1, window)
     while start < len(stream.units):
         stop = max(start + 1, bisect_right(offsets, offsets[start] + room) - 1)
-        excerpts.append(TrainingWindow(stream, slice(start, stop), offsets[stop] - offsets[start]))
+        windows.append(TrainingWindow(stream, slice(start, stop), offsets[stop] - offsets[start]))
         start, room = stop, window
-    return excerpts
+    return windows
 
 
 def _stream(text: TextSet, pretrained: Pretrained) -> Stream:

@@ -26,10 +26,12 @@ class Chunk(NamedTuple):
 
 
 def length_of(chunk: Chunk) -> int:
+    """The number of characters in a chunk."""
     return sum(map(len, chunk.words))
 
 
 def chunks_of(text: TextSet, limit: int) -> list[Chunk]:
+    """A set's sentences as chunks of at most `limit` characters."""
     return [Chunk(words, text.criterion) for sentence in text.sentences for words in _cut(sentence.words, limit)]
 
 

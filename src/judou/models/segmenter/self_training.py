@@ -26,7 +26,10 @@ _WORD = regex.compile(r"\p{Han}{2,6}")
 
 
 def self_labelled(model: Segmenter, raw: Sequence[TextSet], budget: int | None, random: Random) -> list[TextSet]:
-    """White space is dropped first: a corpus taken as raw must not give its own boundaries away."""
+    """A sample of the raw text, as training sets that the model itself has cut into words.
+
+    White space is dropped first: a corpus taken as raw must not give its own boundaries away.
+    """
     corpora = [[(text.corpus, sentence) for sentence in text.sentences] for text in raw]
     drawn = within_budget(corpora, lambda each: each[1].size, budget, random)
     labelled = []
@@ -38,7 +41,10 @@ def self_labelled(model: Segmenter, raw: Sequence[TextSet], budget: int | None, 
 
 
 def new_words(labelled: TextSet, gold: Iterable[TextSet], cohesion: float) -> set[Pair]:
-    """Neighbours that seldom stand apart, by Dice's coefficient, and that the gold text never shows as two words."""
+    """The pairs of neighbouring words that are probably one new word.
+
+    They seldom stand apart, by Dice's coefficient, and the gold text never shows them as two words.
+    """
     words = Counter(word for sentence in labelled.sentences for word in sentence.words)
     pairs = Counter(pair for sentence in labelled.sentences for pair in pairwise(sentence.words))
     found = {
@@ -52,6 +58,8 @@ def new_words(labelled: TextSet, gold: Iterable[TextSet], cohesion: float) -> se
 
 
 def with_joined(labelled: TextSet, pairs: set[Pair]) -> TextSet:
+    """The set with each of these pairs of neighbours joined into one word."""
+
     def joined(words: list[str]) -> list[str]:
         result: list[str] = []
         for word in words:
@@ -69,7 +77,10 @@ def self_train(
     settings: AdaptationSettings,
     context: TrainContext,
 ) -> TrainState:
-    """Each epoch has as much gold text again, so that the model keeps what it knew."""
+    """Train the segmenter in place on its own labels.
+
+    Each epoch has as much gold text again, so that the model keeps what it knew.
+    """
     window, random = tagger.spec.window, Random(context.seed)
     own, known = [chunk for text in labelled for chunk in chunks_of(text, window)], [chunks_of(t, window) for t in gold]
     batches: list[list[Chunk]] = []

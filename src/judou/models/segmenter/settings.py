@@ -11,21 +11,29 @@ Risk = Literal["predictor", "shuffled", "none"]
 
 
 class PredictorSettings(EncoderSettings):
+    """The masked language model whose errors are the risks of minimum risk training."""
+
     mask_count: int = Field(ge=1, description="Most characters masked at once.")
     seed: int | None = Field(ge=0, lt=2**31, description="In place of `seed`, here and in span scoring.")
 
 
 class NoiseSettings(Strict):
+    """The random tags that the segmentation paper puts into the training text."""
+
     rate: float = Field(ge=0, le=1, description="Share of training sentences that get random tags.")
     seed: int | None = Field(ge=0, lt=2**31, description="In place of `seed`, for the noise.")
 
 
 class SpanSettings(Strict):
+    """Which sentences the predictor scores for minimum risk training."""
+
     sentences: int | None = Field(ge=1, description="Sentences scored for minimum risk training; null takes all.")
     max_length: int = Field(ge=2, description="Their greatest length in characters. Cost grows with its square.")
 
 
 class MrtSettings(TrainSettings):
+    """Minimum risk training of the segmenter."""
+
     candidates: int = Field(ge=2, description="Segmentations weighed for each sentence.")
     risk: Risk = Field(description="The predictor's errors; or, as controls, those shuffled, or none.")
     alpha: float = Field(gt=0, description="α, the sharpness of the candidates' distribution.")
@@ -35,6 +43,8 @@ class MrtSettings(TrainSettings):
 
 
 class AdaptationSettings(TrainSettings):
+    """How the segmenter adapts to the raw text of another domain."""
+
     method: Literal["none", "self-training", "mrt"] = Field(
         description="How the segmenter learns from raw text: none, self-training, or mrt, by `spans` and `mrt`."
     )

@@ -18,7 +18,7 @@ from judou.training.loop import TrainContext, train
 
 
 def new_segmenter(settings: TaggerSettings, criteria: list[str]) -> Tagger:
-    """Each criterion gets a token of its own, which opens the input."""
+    """A pretrained encoder with a new CRF head. Each criterion gets a token of its own, which opens the input."""
     pretrained = load_pretrained(settings, "segment")
     table = pretrained.model.get_input_embeddings().weight.detach()  # (vocabulary, width)
     replace_embeddings(pretrained.model, torch.cat([table, table.std() * torch.randn(len(criteria), table.shape[1])]))
@@ -29,13 +29,14 @@ def new_segmenter(settings: TaggerSettings, criteria: list[str]) -> Tagger:
 
 
 def framer(tagger: Tagger) -> Callable[[str, str], Frame]:
-    """Turns a text and a criterion into the tagger's input."""
+    """A function that turns a text and a criterion into the tagger's input."""
     spec = tagger.spec
     unit = character_reader(tagger.tokenizer, spec.unknown_id)
     return lambda text, criterion: spec.frame(list(map(unit, text)), criterion)
 
 
 def nll_of(tagger: Tagger) -> Callable[[list[Chunk]], torch.Tensor]:
+    """A function that gives the tagger's negative log-likelihood on a batch of chunks."""
     frame = framer(tagger)
 
     def loss_of(batch: list[Chunk]) -> torch.Tensor:
@@ -47,6 +48,7 @@ def nll_of(tagger: Tagger) -> Callable[[list[Chunk]], torch.Tensor]:
 def train_segmenter(
     text: list[TextSet], dev: list[TextSet], settings: TaggerSettings, context: TrainContext
 ) -> tuple[Tagger, TrainState]:
+    """Train a new segmenter on all the text's criteria. Returns it at its best checkpoint."""
     torch.manual_seed(context.seed)
     tagger = new_segmenter(settings, sorted({each.criterion for each in text}))
     batches = chunk_batches(text, tagger.spec.window, settings, Random(context.seed))

@@ -6,17 +6,24 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 
 def read_padded(lstm: nn.LSTM, hidden: Tensor, mask: Tensor) -> Tensor:
-    """On a CPU, packed rows miss torch's fused kernel, and train three times slower."""
+    """Run the BiLSTM over padded rows, in the way that is faster on their device.
+
+    On a CPU, packed rows miss torch's fused kernel, and train three times slower.
+    """
     return (read_packed if hidden.is_cuda else read_mirrored)(lstm, hidden, mask.sum(1))
 
 
 def read_packed(lstm: nn.LSTM, hidden: Tensor, lengths: Tensor) -> Tensor:
+    """Run the BiLSTM through torch's packed sequences."""
     packed = pack_padded_sequence(hidden, lengths.cpu(), batch_first=True, enforce_sorted=False)
     return pad_packed_sequence(lstm(packed)[0], batch_first=True)[0]
 
 
 def read_mirrored(lstm: nn.LSTM, hidden: Tensor, lengths: Tensor) -> Tensor:
-    """The backward direction reads each row's units in reverse, so its padding still comes last."""
+    """Run the BiLSTM one direction at a time, with no packing.
+
+    The backward direction reads each row's units in reverse, so its padding still comes last.
+    """
     rows, units, _ = hidden.shape
     opposite = (lengths[:, None] - 1 - torch.arange(units)) % units
     start = hidden.new_zeros(1, rows, lstm.hidden_size)

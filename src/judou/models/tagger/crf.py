@@ -23,6 +23,7 @@ class _Forbid(nn.Module):
 
 
 def bmes_crf() -> CRF:
+    """A CRF over B/M/E/S that allows only the sequences that spell words."""
     crf, tags = CRF(len(TAGS), batch_first=True), range(len(TAGS))
     parametrize.register_parametrization(crf, "start_transitions", _Forbid([tag in OPENING for tag in tags]))
     parametrize.register_parametrization(crf, "end_transitions", _Forbid([tag in CLOSING for tag in tags]))

@@ -38,6 +38,7 @@ def probe_frames(tagger: Tagger) -> list[Frame]:
 
 
 def export_onnx(tagger: Tagger, path: Path) -> None:
+    """Write the tagger as an ONNX graph from one window's ids to its emissions."""
     with warnings.catch_warnings(action="ignore"):  # the tracer's doubts are settled by `check_against_torch`
         torch.onnx.export(
             _OneWindow(tagger).eval(),
@@ -52,7 +53,7 @@ def export_onnx(tagger: Tagger, path: Path) -> None:
 
 
 def check_against_torch(tagger: Tagger, path: Path, frames: Sequence[Frame]) -> float:
-    """The largest difference between the two runtimes' scores."""
+    """The largest difference between the ONNX graph's scores and torch's. Too large a one is an error."""
     network = onnx_network(path)
     difference = float(np.max([np.abs(network(*frame) - tagger.network(*frame)).max() for frame in frames]))
     if not difference <= _TOLERANCE:

@@ -31,6 +31,8 @@ Frame = tuple[Ids, Ids]
 
 
 class Tagger(nn.Module):
+    """Scores each tag for each unit of a text: a character for the segmenter, a syllable for the punctuator."""
+
     rows: Tensor  # token id -> row of the embedding table, which may hold only some of the vocabulary
     mark_bias: Tensor  # a buffer, so that it stays with the checkpoint on which dev chose it
 
@@ -52,7 +54,7 @@ class Tagger(nn.Module):
     def forward(
         self, ids: Tensor, positions: Tensor, attention: Tensor | None = None, mask: Tensor | None = None
     ) -> Tensor:
-        """Emissions. The masks may be left out where nothing is padded."""
+        """The emissions: each tag's score for each unit. The masks may be left out where nothing is padded."""
         hidden = self.encoder(input_ids=self.rows[ids], attention_mask=attention)[0]  # (batch, subwords, width)
         hidden = hidden.gather(1, positions[..., None].expand(-1, -1, hidden.shape[-1]))  # (batch, units, width)
         with torch.autocast(ids.device.type, enabled=False):
@@ -62,7 +64,7 @@ class Tagger(nn.Module):
             return self.output(hidden)  # (batch, units, tags)
 
     def emissions(self, frames: Sequence[Frame]) -> tuple[Tensor, Tensor]:
-        """(batch, units, tags) scores and their (batch, units) mask."""
+        """Pad the frames into a batch. Returns (batch, units, tags) scores and their (batch, units) mask."""
         ids, attention = padded([ids for ids, _ in frames], self.rows.device)
         positions, mask = padded([positions for _, positions in frames], self.rows.device)
         return self(ids, positions, attention, mask), mask
@@ -77,11 +79,12 @@ class Tagger(nn.Module):
 
     @torch.no_grad()
     def network(self, ids: Ids, positions: Ids) -> NDArray[np.float32]:
-        """Stands in for the ONNX session, so that training scores dev with the code that ships."""
+        """One window's emissions. It stands in for the ONNX session, so that dev is scored with the code that ships."""
         return self.emissions([(ids, positions)])[0][0].cpu().numpy()
 
     @property
     def spec(self) -> Spec:
+        """What the runtime needs around the network, with the current CRF scores and mark bias."""
         tags, crf = self.output.out_features, self.crf
         return replace(
             self._spec,
@@ -92,9 +95,11 @@ class Tagger(nn.Module):
         )
 
     def as_model(self) -> Model:
+        """The runtime's Segmenter or Punctuator, running on these torch weights."""
         return assemble(self.spec, self.tokenizer, self.network)
 
     def save(self, folder: Path) -> None:
+        """Write the weights, the encoder's config, the tokenizer and the spec into a folder."""
         self.encoder.config.save_pretrained(folder)
         self.tokenizer.save(str(folder / TOKENIZER), pretty=False)
         (folder / _SHAPE).write_text(json.dumps({"head": self.head, "spec": asdict(self._spec)}), "utf-8")
@@ -104,6 +109,7 @@ class Tagger(nn.Module):
 
     @classmethod
     def load(cls, folder: Path, default_criterion: str | None = None) -> "Tagger":
+        """Read a tagger that `save` wrote, in eval mode, perhaps with another default criterion."""
         shape, weights = json.loads((folder / _SHAPE).read_bytes()), load_file(folder / TAGGER_WEIGHTS)
         encoder = transformers.AutoModel.from_config(transformers.AutoConfig.from_pretrained(folder))
         tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))

@@ -45,7 +45,10 @@ class _SmoothedLinear(nn.Module):
 
 @torch.no_grad()
 def smooth(encoder: nn.Module, read_sample: Callable[[], object], mixes: bool) -> None:
-    """Changes the encoder in place. `read_sample` runs it on typical text."""
+    """Rescale the inputs of the encoder's linear layers in place, so that they lose less in int8.
+
+    `read_sample` runs the encoder on typical text. With `mixes`, channels are also mixed with each other.
+    """
     statistics: dict[nn.Module, list[Tensor]] = defaultdict(list)
 
     def note(layer: nn.Module, inputs: tuple[Tensor]) -> None:

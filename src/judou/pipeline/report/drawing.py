@@ -11,6 +11,8 @@ PLOT_WIDTH, PLOT_HEIGHT = 240, 100
 
 @dataclass(frozen=True)
 class Curve:
+    """A metric's values over the steps, as points in a plot."""
+
     points: list[tuple[float, float]]  # from the plot's top left corner
     low: float
     high: float
@@ -19,6 +21,8 @@ class Curve:
 
 @dataclass(frozen=True)
 class Node:
+    """A stage's place in the picture of the DAG."""
+
     record: Record
     row: int
     column: int
@@ -27,6 +31,7 @@ class Node:
 
 
 def curve_of(values: Sequence[tuple[int, float]], steps: int) -> Curve:
+    """Scale (step, value) pairs to fill the plot."""
     low, high = min(value for _, value in values), max(value for _, value in values)
     heights = ((high - value) / (high - low) if high > low else 0.5 for _, value in values)
     places = (step / max(steps, 1) for step, _ in values)
@@ -35,7 +40,10 @@ def curve_of(values: Sequence[tuple[int, float]], steps: int) -> Curve:
 
 
 def graph_of(records: Sequence[Record]) -> list[Node]:
-    """Top to bottom, from records in the order of their work. An edge that a longer path implies is left out."""
+    """Lay the stages out from top to bottom, given their records in the order of their work.
+
+    An edge that a longer path implies is left out.
+    """
     nodes: dict[str, Node] = {}
     for record in records:
         inputs = [nodes[name] for name in record.after if name in nodes]

@@ -24,6 +24,8 @@ from judou.text.marks import LABELS, MARKS
 
 @dataclass(frozen=True)
 class ScoreRow:
+    """One corpus's row in a model's table of scores."""
+
     corpus: str
     in_domain: bool
     cells: dict[str, tuple[float, float | None]]  # by split: this run's F1, and the champion's
@@ -31,6 +33,8 @@ class ScoreRow:
 
 @dataclass(frozen=True)
 class ModelView:
+    """What the page shows of one model. `command` trains it again."""
+
     kind: ModelKind
     registered: RegistrationSummary
     evaluated: EvaluationSummary
@@ -40,6 +44,8 @@ class ModelView:
 
 @dataclass(frozen=True)
 class TaskView:
+    """What the page shows of one task: its data, its warnings and its stages."""
+
     task: Task
     data: DataSummary
     warnings: list[str]
@@ -66,6 +72,7 @@ def run_page(pipeline: PipelineRun, branches: Sequence[StageHistory], records: l
 
 
 def failure_page(task: TaskName, error: JudouError, lineage: Mapping[str, str]) -> str:
+    """The page of a run that stopped because a task's data is not valid."""
     errors, warnings = (error.errors, error.warnings) if isinstance(error, InvalidData) else ([str(error)], [])
     return _render("invalid.html", task=task, errors=errors, warnings=warnings, lineage=lineage)
 

@@ -78,7 +78,7 @@ def _incumbent_scores(
     registry: Registry,
     champion: Version | None,
     sets: list[TextSet],
-    scored: ChampionScores | None = None,
+    from_gate: ChampionScores | None = None,
 ) -> IncumbentScores | None:
     """For the report. The champion is scored again only on sets that neither its own run nor the gate has scored."""
     if champion is None:
@@ -92,7 +92,7 @@ def _incumbent_scores(
                 model = load_bundle(folder)
         except (JudouError, MlflowException, OSError):  # the gate's verdict says so
             return None
-        known = scored.counts if scored and scored.number == champion.number else {}
+        known = from_gate.counts if from_gate and from_gate.number == champion.number else {}
         scores = {t.name: f1_of(known[t.name] if t.name in known else sentence_counts(model, t)) for t in sets}
     return IncumbentScores(version=champion.number, f1=scores)
 

@@ -14,7 +14,10 @@ from judou.settings.resolving import flatten
 
 
 def resolve(pointer_uri: str, compiled: Sequence[str], registers: bool) -> tuple[str, ...]:
-    """JSON strings: the run, and then the plan of each stage that the DAG was compiled with."""
+    """Plan the run, and open its MLflow run.
+
+    Returns JSON strings: the run, and then the plan of each stage that the DAG was compiled with.
+    """
     with announcing_failure("resolve"):
         spec = RunSpec.read(pointer_uri)
         if difference := stage_difference(compiled, [stage.name for stage in spec.stages]):

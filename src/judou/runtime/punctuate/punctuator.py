@@ -54,9 +54,9 @@ class Punctuator:
         """One Mark per word, so that timestamps survive. A word may hold several syllables."""
         tokens = [word.split() for word in many_texts(words)]
         split = iter(split_syllables(list(chain.from_iterable(tokens))))
-        pieces = [list(chain.from_iterable(islice(split, len(each)))) for each in tokens]
-        marks = iter(self._marks(read_words(list(chain.from_iterable(pieces)), final_mark), final_mark))
-        grouped = (list(islice(marks, len(each))) for each in pieces)
+        syllables = [list(chain.from_iterable(islice(split, len(each)))) for each in tokens]
+        marks = iter(self._marks(read_words(list(chain.from_iterable(syllables)), final_mark), final_mark))
+        grouped = (list(islice(marks, len(each))) for each in syllables)
         return [next((mark for mark in reversed(group) if mark is not None), _NOTHING) for group in grouped]
 
     def _marks(self, words: list[Word], final_mark: bool) -> list[Mark | None]:

@@ -21,6 +21,8 @@ _AWKWARD = ["", " \t", "VÂNG  ạ!", " và ".join(NEVER_SPLIT), "chúng tôi đ
 
 
 class Punctuation(Task):
+    """The task of putting marks into Vietnamese text."""
+
     name = "punctuate"
     language = "vi"
     units = "syllables"
@@ -48,7 +50,7 @@ class Punctuation(Task):
         return mark_scores(_labels_of(sentences), list(chain.from_iterable(predicted)))
 
     def answers(self, model: "Punctuator", sentences: Sequence[Sentence], criterion: str) -> Iterator[Answer]:
-        """Only the marks that are inserted: "no mark" is easy, and would swamp the rest."""
+        """The confidence of each inserted mark, and whether it was right. "No mark" is easy, and would swamp them."""
         marks = model.label([word for sentence in sentences for word in sentence.words])
         pairs = zip(marks, _labels_of(sentences), strict=True)
         return ((mark.confidence, mark.label == label) for mark, label in pairs if mark.text)

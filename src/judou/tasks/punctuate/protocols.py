@@ -19,7 +19,7 @@ def predict_unbroken(model: "Punctuator", sentences: Sequence[Sentence]) -> Pred
 
 
 def predict_at_gold_cuts(model: "Punctuator", sentences: Sequence[Sentence]) -> Predictions:
-    """The punctuation paper's protocol, which tells the model where each window's last sentence ends."""
+    """Predict by the punctuation paper's protocol, in windows that end where a true sentence ends."""
     return _label(model, sentences, _gold_windows(sentences))
 
 

@@ -13,6 +13,8 @@ _TONES = "\u0300\u0301\u0303\u0309\u0323"
 
 
 class PunctuatedSentence(Sentence):
+    """A sentence whose `words` are syllables, and whose `labels` name the mark after each."""
+
     __slots__ = ()
 
     task = "punctuate"
@@ -49,7 +51,7 @@ class PunctuatedSentence(Sentence):
         return " ".join(word + mark for word, mark in zip(self.words, marks, strict=True))
 
     def glimpse(self) -> str:
-        """The end, since an illegal label stands last."""
+        """The sentence's last words and its last label, since an illegal label stands last."""
         return " ".join([*self.words[-5:], self.labels[-1]])[-60:]
 
     def fingerprint(self) -> bytes:

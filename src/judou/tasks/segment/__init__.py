@@ -19,6 +19,8 @@ _AWKWARD = ["", " \t", "\n 明天 见。", "的".join(["", *NEVER_SPLIT, ""]), "
 
 
 class Segmentation(Task):
+    """The task of cutting Chinese text into words."""
+
     name = "segment"
     language = "zh"
     units = "characters"

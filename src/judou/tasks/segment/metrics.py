@@ -10,7 +10,10 @@ from judou.text.bmes import tags_of_length
 def word_scores(
     gold: Iterable[Sequence[str]], predicted: Iterable[Sequence[str]], is_known: Callable[[str], bool] | None = None
 ) -> Scores:
-    """Scores over words. Typing each as known or not leaves the micro average as it is."""
+    """Word precision, recall and F1. With `is_known`, also the recall of known and of unknown words.
+
+    Typing each word as known or not leaves the micro average as it is.
+    """
 
     def tags(words: Sequence[str]) -> list[str]:
         kinds = ["IV" if is_known is None or is_known(word) else "OOV" for word in words]

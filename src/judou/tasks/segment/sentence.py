@@ -14,6 +14,8 @@ _NOT_LETTERS = regex.compile(r"[^\p{L}\p{N}]+")
 
 
 class SegmentedSentence(Sentence):
+    """A sentence whose `words` are Chinese words. It has no `labels`."""
+
     __slots__ = ()
 
     task = "segment"

@@ -21,7 +21,7 @@ from judou.training.loop import TrainContext, train
 
 
 def risks_of(paths: Sequence[TagPath], errors: SpanErrors, kind: Risk, random: np.random.Generator) -> list[float]:
-    """The paper's risks, or one of their controls."""
+    """The risk of each candidate segmentation: the paper's, or as a control, those shuffled or all zero."""
     risks = [0.0 if kind == "none" else risk(path, errors) for path in paths]
     return random.permutation(risks).tolist() if kind == "shuffled" else risks
 
@@ -33,6 +33,7 @@ def regularised_risk(log_p: Tensor, risks: Tensor, alpha: float, lambda_: float)
 
 
 def mrt_loss(tagger: Tagger, frames: Sequence[Frame], batch: Sequence[ScoredSentence], settings: MrtSettings) -> Tensor:
+    """The loss of one batch: the regularised risk of sampled segmentations, plus the labels' weighted NLL."""
     assert tagger.crf is not None
     emissions, filled = tagger.emissions(frames)  # (sentences, characters, tags)
     spec, random = tagger.spec, np.random.default_rng(torch.initial_seed())
@@ -58,6 +59,7 @@ def mrt_loss(tagger: Tagger, frames: Sequence[Frame], batch: Sequence[ScoredSent
 def finetune(
     tagger: Tagger, scored: list[ScoredSentence], dev: list[TextSet], settings: MrtSettings, context: TrainContext
 ) -> TrainState:
+    """Train the segmenter in place by minimum risk, on the scored sentences."""
     frame, random = framer(tagger), Random(context.seed)
     batches = [
         batch

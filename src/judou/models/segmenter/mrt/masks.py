@@ -12,7 +12,10 @@ SpanErrors = NDArray[np.float32]
 
 
 def legal_masks(tags: Sequence[int], mask_count: int) -> list[Span]:
-    """A short word is masked whole; a longer one gives each run of `mask_count` characters."""
+    """The spans that may be masked under a segmentation.
+
+    A short word is masked whole; a longer one gives each run of `mask_count` characters.
+    """
     return [
         (first, min(first + mask_count, stop))
         for start, stop in spans_of_tags(tags)

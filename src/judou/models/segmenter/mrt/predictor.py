@@ -34,13 +34,15 @@ _SCORING_TOKENS = 4000
 
 
 class Predictor(nn.Module):
+    """A masked language model that guesses the characters of a hidden span from the rest of the sentence."""
+
     def __init__(self, masked_lm: Any, tokenizer: Tokenizer, spec: Spec, mask_id: int) -> None:
         super().__init__()
         self.masked_lm, self.tokenizer, self.spec, self.mask_id = masked_lm, tokenizer, spec, mask_id
         self._unit = character_reader(tokenizer, spec.unknown_id)
 
     def forward(self, batch: Sequence[Masked]) -> tuple[Tensor, Tensor]:
-        """(masked, vocabulary) logits and (masked,) true ids, in reading order."""
+        """Mask each text's span. Returns (masked, vocabulary) logits and (masked,) true ids, in reading order."""
         frames = [self.spec.frame(list(map(self._unit, text))) for text, _ in batch]
         ids, attention = padded([ids for ids, _ in frames], self.masked_lm.device)  # (batch, subwords)
         hidden = torch.zeros_like(attention)
@@ -52,6 +54,7 @@ class Predictor(nn.Module):
         return logits.float(), ids[hidden]
 
     def unit_embeddings(self) -> Tensor:
+        """The table of input embeddings, with each row scaled to length 1."""
         return nn.functional.normalize(self.masked_lm.get_input_embeddings().weight.detach(), dim=1)
 
     @torch.no_grad()
@@ -69,12 +72,14 @@ class Predictor(nn.Module):
         return errors
 
     def save(self, folder: Path) -> None:
+        """Write the weights, the tokenizer and the spec into a folder."""
         self.masked_lm.save_pretrained(folder)
         self.tokenizer.save(str(folder / TOKENIZER), pretty=False)
         (folder / _SHAPE).write_text(json.dumps({"mask_id": self.mask_id, "spec": asdict(self.spec)}), "utf-8")
 
     @classmethod
     def load(cls, folder: Path) -> "Predictor":
+        """Read a predictor that `save` wrote."""
         shape = json.loads((folder / _SHAPE).read_bytes())
         masked_lm = transformers.AutoModelForMaskedLM.from_pretrained(folder)
         return cls(masked_lm, Tokenizer.from_file(str(folder / TOKENIZER)), Spec(**shape["spec"]), shape["mask_id"])
@@ -83,7 +88,10 @@ class Predictor(nn.Module):
 def train_predictor(
     text: list[TextSet], dev: list[TextSet], settings: PredictorSettings, context: TrainContext
 ) -> tuple[Predictor, TrainState]:
-    """Its dev score is the share of masked characters that it gets right. The pretrained weights compete too."""
+    """Train the predictor on word-aware masks.
+
+    Its dev score is the share of masked characters that it gets right. The pretrained weights compete too.
+    """
     torch.manual_seed(context.seed)
     random = Random(context.seed)
     pretrained = load_pretrained(settings, "segment", masked_lm=True)

@@ -16,6 +16,8 @@ _ERRORS = "errors.npy"
 
 
 class ScoredSentence(NamedTuple):
+    """A training sentence, with the predictor's error on each of its spans."""
+
     text: str
     criterion: str
     tags: list[int]  # its labels
@@ -23,7 +25,10 @@ class ScoredSentence(NamedTuple):
 
 
 def choose_chunks(train: list[TextSet], count: int | None, max_length: int, random: Random) -> list[Chunk]:
-    """Whole short sentences first, then chunks of long ones. Lone words go last: they leave little to choose."""
+    """Choose up to `count` distinct chunks for minimum risk training.
+
+    Whole short sentences first, then chunks of long ones. Lone words go last: they leave little to choose.
+    """
     ranked: list[tuple[bool, bool, float, Chunk]] = []
     for text in train:
         for is_long in (False, True):
@@ -36,11 +41,13 @@ def choose_chunks(train: list[TextSet], count: int | None, max_length: int, rand
 
 
 def save_scored(scored: list[ScoredSentence], folder: Path) -> None:
+    """Write the scored sentences into a folder."""
     (folder / _TEXTS).write_text(json.dumps([each[:3] for each in scored], ensure_ascii=False), "utf-8")
     np.save(folder / _ERRORS, np.concatenate([each.errors for each in scored]))
 
 
 def load_scored(folder: Path) -> list[ScoredSentence]:
+    """Read the sentences that `save_scored` wrote."""
     texts = json.loads((folder / _TEXTS).read_bytes())
     errors = np.split(np.load(folder / _ERRORS), np.cumsum([len(text) for text, *_ in texts])[:-1])
     return [ScoredSentence(text, name, tags, table) for (text, name, tags), table in zip(texts, errors, strict=True)]
