@@ -17,6 +17,10 @@ REFUSED = [
     (f"1\n{CUE}", "line 2 reads as subtitles"),
     (f"\n\n57\n{CUE}", "line 4 reads as subtitles"),
     (CUE, "line 1 reads as subtitles"),
+    ("[00:01.000 --> 00:02.000] trời đẹp\n", "line 1 reads as subtitles"),
+    ("[00:01.00]trời đẹp\n", "line 1 reads as subtitles"),
+    ("0:00:01.000,0:00:02.000\ntrời đẹp\n", "line 1 reads as subtitles"),
+    ("[Script Info]\nTitle: tin\n", "line 1 reads as subtitles"),
     ("WEBVTT - tin\n\nNOTE thử\n\n00:01.000 --> 00:03.500\ntrời đẹp\n", "line 1 reads as subtitles (WebVTT)"),
     *(
         (json.dumps(value, ensure_ascii=False, indent=indent) + "\n", "line 1 reads as JSON")

@@ -211,7 +211,7 @@ PIECES = [*'他ừT1./_[]{}":,#\n\t \u0301', " B", " E", " O", "/n", '{"words":'
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
-@example("[" * 100_000)
+@example("[" * 200)
 @example('["\\ud800"]')
 def test_any_text_is_read_into_whole_sentences_or_refused(read, text):
     for task, file_format in [(name, each) for name, known in FORMATS.items() for each in (None, *known)]:
@@ -219,6 +219,43 @@ def test_any_text_is_read_into_whole_sentences_or_refused(read, text):
             for words, labels in read(text, task, file_format=file_format)[1]:
                 assert words and " ".join(words).encode().decode().split() == words
                 assert len(labels) == len(words) * (task == "punctuate")
+
+
+def test_json_that_is_nested_too_deeply_is_refused(read):
+    with pytest.raises(JudouError, match="line 1: expected one whole JSON value"):
+        read("[" * 100_000, "segment", file_format="jsonl")
+
+
+@pytest.mark.parametrize("options", [{"task": "segment"}, {"task": "segment", "raw": True}, {"task": "punctuate"}])
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("__label__pos {}", "a fastText label"),
+        ("655170_!_102_!_news_sport_!_{}", "columns parted by _!_"),
+        ("<s> {} </s>", "a tag of markup"),
+        ('<?xml version="1.0"?><text>{}</text>', "XML"),
+        ("0:04\n{}", "timed text"),
+        ("0:00:00.000,0:00:01.000\n{}\n", "timed text"),
+        ("[00:01.00]{}", "timed text"),
+        ("[00:01.000 --> 00:02.000] {}", "timed text"),
+        ("Dialogue: 0,0:00:00.00,0:00:01.00,Default,,0,0,0,,{}", "timed text"),
+    ],
+)
+def test_labels_tags_and_times_never_become_words(read, line, message, options):
+    texts = ["Trời mưa.", "Tôi ở nhà."] if options["task"] == "punctuate" else ["他 来 了", "我 走 了"]
+    with pytest.raises(JudouError, match=f"line 1: .*{message}"):
+        read("\n".join(map(line.format, texts)), **options)
+
+
+def test_a_label_before_words_with_tabs_is_asked_about(read):
+    content = "体育\t他\t来\n新闻\t我\t走\t了\n体育\t你\t跑\n新闻\t她\t说\n"
+    with pytest.raises(JudouError, match=r"line 1: '体育' may be a label.*--format words"):
+        read(content, "segment")
+    assert read(content, "segment", file_format="words")[1][0][0] == ["体育", "他", "来"]
+
+
+def test_colour_codes_are_no_part_of_chinese_words(read):
+    assert read("\x1b[1;32m他\x1b[0m 喜欢 游泳 。\n# 好\n", "segment") == ("words", CHINESE)
 
 
 def test_conllu_ranges_and_empty_nodes_are_not_words(read):

@@ -172,3 +172,53 @@ def test_a_folder_may_mix_markups_with_plain_text(tmp_path):
 def test_broken_subtitles_are_refused_by_line(read, file, content, message):
     with pytest.raises(JudouError, match=message):
         read(content, file)
+
+
+@pytest.mark.parametrize(
+    ("file", "content"),
+    [
+        ("a.txt", "# Tin\n\n\tTrời **mưa**.\n\n\tTôi ở nhà."),
+        ("a.txt", "# Tin\n```\nTrời **mưa**.\nTôi ở nhà.\n"),
+        ("a.md", "# Tin\n\n    Trời mưa.\n\n    Tôi ở nhà."),
+        ("a.md", "---\n\nTin\n\nTrời mưa.\n\n---\n\nTôi ở nhà."),
+        ("a.md", "Tin\n\nTrời mưa. Tôi ở nhà.\n```\nx = 1\n```"),
+        ("a.html", '<p>Tin</p><a name="top"><p>Trời mưa.</p><p>Tôi ở nhà.</p>'),
+        ("a.html", "<nav>" + '<a href="/">Thể thao</a>' * 20 + "</nav><p>Tin<p>Trời mưa. Tôi ở nhà."),
+        ("a.jsonl", '{"text": "<h1>Tin</h1><p>Trời <b>mưa</b>.<br>Tôi ở nhà.</p>"}'),
+        ("wiki_00", '<doc id="1" title="Tin">\nTin\n\nTrời mưa.\nTôi ở nhà.\n</doc>'),
+        ("a.csv", "id,text\n1,Tin\n2,Trời ![ảnh](a.png) mưa.\n3,Tôi ở [nhà](https://a.vn/x)."),
+    ],
+)
+def test_all_the_prose_is_read_and_no_markup(read, file, content):
+    assert read(content, file)[1] == ["Tin.", "Trời mưa.", "Tôi ở nhà."]
+
+
+def test_each_line_of_raw_markdown_is_a_sentence(read):
+    assert read("他来了\n我走了\n", "a.md", "segment", raw=True)[1] == ["他来了", "我走了"]
+
+
+@pytest.mark.parametrize(
+    ("file", "content", "message"),
+    [
+        ("a.html", "<p>Tin</p>\n<pre>Trời mưa, tôi ở nhà.</pre>", "line 2: most of the file's text"),
+        ("a.html", '<p>Tin</p>\n<a href="/"><p>Trời mưa, tôi ở nhà.</p>', "line 2: most of the file's text"),
+        ("a.txt", "<BODY>\n<P>\n<S ID=1>\nTrời mưa.\n</S>\n</P>\n</BODY>", "line 3: most of the file's text.*<s>"),
+        ("a.txt", "# Tin\n```\nTrời mưa, tôi ở nhà.\n```\n", "line 2: most of the file's text"),
+        ("a.md", "Trời mưa, tôi ở nhà.\n```\nBuồn.", "line 2: this fence opens code that is never closed"),
+    ],
+)
+def test_markup_that_would_swallow_the_text_is_refused(read, file, content, message):
+    with pytest.raises(JudouError, match=message):
+        read(content, file)
+
+
+def test_a_meetings_speakers_are_not_read(read):
+    cues = "WEBVTT\n\n00:01.000 --> 00:02.000\n{}Tôi nói: mưa.\n\n00:02.000 --> 00:03.000\n{}Thật à?\n"
+    for speakers in (["Nguyễn Lan: ", "Trần Nam: "], ["", ""]):
+        assert read(cues.format(*speakers), "a.vtt")[1] == ["Tôi nói: mưa.", "Thật à?"]
+
+
+def test_wrapping_in_a_cell_or_a_paragraph_ends_no_sentence(read):
+    text = "Sáng qua chúng tôi đã đến thăm thành phố{}Hà Nội, rồi về nhà."
+    assert read("<p>" + text.format("<br>"), "a.html")[1] == [text.format(" ")]
+    assert read('id,text\n1,"' + text.format("\n") + '"', "a.csv")[1] == [text.format(" ")]

@@ -77,6 +77,8 @@ def test_prose_is_split_where_syllables_are_glued(read):
         ("TS.Hà ở Tp.HCM, Q.1 hay TP.Huế?", "TS Hà ở Tp.HCM, Q.1 hay TP Huế?"),
         ("Lên UBND. xã rồi UBND. TP. Huế.", "Lên UBND xã rồi UBND TP Huế."),
         ("Nộp cho UBND. Lan chờ ở TP. Sau đó về.", "Nộp cho UBND. | Lan chờ ở TP. | Sau đó về."),
+        ("Đi lúc 7 a.m. hôm sau, về 5 p.m. Lan chờ.", "Đi lúc 7 a.m hôm sau, về 5 p.m. | Lan chờ."),
+        ("Đáp án là B. Em chọn C. Xem Điều 5.", "Đáp án là B. | Em chọn C. | Xem Điều 5."),
         ("Giá 5 tr. Lan xem tr. 12 nhé.", "Giá 5 tr. | Lan xem tr 12 nhé."),
         ("Có cam v.v... ở chợ, mít v.v., ổi.", "Có cam v.v ở chợ, mít v.v, ổi."),
         ("Gồm: 1. Cam; 2. Quýt. II. Giá là 12. Hết.", "Gồm: 1 Cam; 2 Quýt. | II Giá là 12. | Hết."),

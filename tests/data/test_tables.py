@@ -149,6 +149,34 @@ def test_two_columns_of_text_ask_for_one(read):
     assert read(TWO, column="Answer") == read(TWO, column="3") == ["他 不 来", "我 不 走"]
 
 
+def test_several_columns_can_be_chosen(read):
+    both = ["他 来 吗", "他 不 来", "你 走 吗", "我 不 走"]
+    assert read(TWO, column="2,3") == read(TWO, column="question, answer") == both
+    assert read("他 来 吗\t他 不 来\n你 走 吗\t我 不 走\n", "a.txt", column="1,2") == both
+    assert read(TWO.replace("answer", '"yes, no"'), column="yes, no") == both[1::2]
+
+
+@pytest.mark.parametrize(
+    ("kind", "header", "cells"),
+    [
+        ("segmented", "用户,时间,心得", "张{0},2024-01-0{0} 10:00"),
+        ("segmented", "用户,留言", "张{0}"),
+        ("prose", "Lúc,Bạn nghĩ gì về chúng tôi?", "0{0}/02/2024 10:00:00 SA"),
+        ("prose", "Họ tên,Ý kiến khách hàng", "An {0}"),
+    ],
+)
+def test_a_header_in_any_words_is_no_sentence(read, kind, header, cells):
+    task, _, texts, _ = KINDS[kind]
+    body = table([*cells.format(n).split(","), text] for n, text in enumerate(texts, 1))
+    assert read(f"{header}\n{body}", task=task) == read(body, task=task) == texts
+
+
+@pytest.mark.parametrize("lead", ["Điều {}.", "Lan {}:"])
+def test_a_clause_keeps_what_stands_before_its_tab(read, lead):
+    content = "".join(f"{lead.format(n)}\t{text}\n" for n, text in enumerate(VIETNAMESE, 1))
+    assert " ".join(read(content, "a.txt", "punctuate")) == " ".join(content.split())
+
+
 @pytest.mark.parametrize(
     ("content", "options", "message"),
     [

@@ -45,7 +45,10 @@ def test_every_word_of_a_published_dictionary_loads(corpora, name):
 @pytest.mark.parametrize(
     "line",
     [
-        *(f"云杉木 {rest}" for rest in ("nz 100", "NN", "NN 100", "名词", "名词 100", "PROPN", "Ng", "brand", "n1")),
+        *(
+            f"云杉木 {rest}"
+            for rest in ("nz 100", "NN", "NN 100", "名词", "名词 100", "PROPN", "Ng", "100 brand", "n1")
+        ),
         *(f"云杉木 {rest}" for rest in ("100 NN", "100 名词", "100 建材", "100 BRAND", "100 my_tag", "3.5 n", "2\tn")),
         *(f"云杉木\t{rest}" for rest in ("", "NZ", "建材", "名词\t7", "7\t建材\t常用")),
         *(
@@ -127,6 +130,7 @@ def test_a_word_keeps_all_its_parts(line, word):
             "- USB",
         ),
         *("“云杉”", "'云杉'", '"云杉', '"云杉","5"', '"云杉 100 nz"', "云杉 100 nz\t", '["云杉"]', "[建材]"),
+        *("华为 mate", "苹果 iphone", "云杉\t杉木\t松木", "（1）云杉", "①云杉", "【云杉】", "卡拉OK/v", "云杉/nz 5"),
         *("```", "**云杉**", "-\t-", "\t5\tnz"),
         *("#建材", "#云杉 100 nz", "云杉 100 nz # 建材", "云杉\x1a", "a" * 201, "a " * 5000),
     ],

@@ -14,5 +14,6 @@ TextFile = Annotated[str, Argument(metavar="[FILE|-]", help="UTF-8 text; stdin i
 Encoding = Annotated[str, Option("--encoding", help="The files' encoding, such as gbk or utf-16.")]
 OnlyTask = Annotated[TaskName | None, Option("--task", help="Only this task; both if left out.")]
 Column = Annotated[
-    str | None, Option("--column", help="A table's column of text: a name in its header, or a number from 1.")
+    str | None,
+    Option("--column", help="A table's column of text: a name in its header, or a number from 1. Several: 1,2."),
 ]

@@ -11,6 +11,9 @@ _STRING = r'"(?:[^"\\]|\\.)*+"'
 _SCALAR = rf"(?:{_STRING}|-?\d[\d.eE+-]*+|true|false|null)"
 _ON_ANY_LINE = {
     "subtitles (SRT or WebVTT)": re.compile(rf"{_TIME}\s*-+>\s*{_TIME}"),
+    "subtitles (Whisper, LRC, SBV or ASS)": re.compile(
+        rf"\[{_TIME}(?:\s*-+>\s*{_TIME}\]|(?<=\.\d\d)\]|(?<=\.\d{{3}})\])|\d+:\d\d:\d\d\.\d+,{_TIME}$|\[Script Info\]$"
+    ),
     "JSON": re.compile(rf"[\[\s]*+\{{\s*+{_STRING}\s*+:"),
 }
 _AT_THE_START = {

@@ -28,6 +28,7 @@ _MOST_CHARACTERS, _MOST_SYLLABLES = 6, 4  # of a name or a topic
 _MOST_TITLES = 10  # rows, down to the header
 _CODE = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*+")
 _MARK = re.compile(r"[.,!?;:…。，！？；：]")
+_LEAD = re.compile(r"(?:\S+ ){0,2}\S{0,12}[.:)：]")
 _QUOTED_LINE = re.compile(r'"(?:[^\s"]|"").*"')
 
 TableRow = tuple[int, list[str]]  # the number of its first line, and its cells
@@ -154,10 +155,18 @@ def _evidence(document: Document, request: Request, delimiter: str, named: bool)
         return 0
     if request.task.has_spaces and not named and len(parted) < 2:
         return 0
+    if delimiter == "\t" and not named and _are_clauses(parted, request):
+        return 0
     shape = _shape(parted, request)
     if delimiter == "\t":
         return _TAB * _tabs_part_cells(shape, request, named)
     return _weigh_mark([line for _, line in document.sample if delimiter in line], delimiter, shape, request, named)
+
+
+def _are_clauses(rows: list[list[str]], request: Request) -> bool:
+    """`Điều 1.` or `Lan:` before a tab is part of the text, as ids and labels have no mark."""
+    leads = [cells[0] for cells in rows if len(cells) == 2 and _LEAD.fullmatch(cells[0]) and is_text(cells[1], request)]
+    return len(leads) >= _MOST * len(rows) and any(map(str.isalpha, "".join(leads)))
 
 
 def _shape(rows: list[list[str]], request: Request) -> _Shape:

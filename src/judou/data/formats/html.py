@@ -1,6 +1,7 @@
 """HTML. Only the prose is read: a row for each paragraph, heading, item or cell."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from html import unescape
 
@@ -16,6 +17,7 @@ _UNREAD_INLINE = {"code", "del", "kbd", "math", "rp", "rt", "s", "samp", "script
 _UNREAD_BLOCKS = {"aside", "audio", "button", "canvas", "footer", "iframe", "label", "menu", "nav", "noscript"}
 _UNREAD_BLOCKS |= {"object", "pre", "select", "template", "textarea", "title", "video", "xml"}
 _UNREAD_ROLES = {"banner", "complementary", "contentinfo", "doc-noteref", "menu", "navigation", "search"}
+_NEVER_PROSE = {"math", "noscript", "rp", "rt", "script", "select", "style", "svg", "template", "title", "xml"}
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _ADDRESS = re.compile(
     r"(?:\b(?:https?|ftp)://|\bwww\.|mailto:)[!-~]*[\w/]|(?<![\w.+-])[\w.+-]++@[\w-]++\.[\w.-]*\w", re.A
@@ -25,6 +27,9 @@ _BLOCKS = "article|blockquote|body|br|div|h[1-6]|hr|li|main|ol|p|section|table|t
 _ATTRIBUTES = r"(?:\s++[\w-]++=[^<>]*+)?\s*+/?>"
 _INLINE_TAG = re.compile(rf"</?(?:{_INLINE}){_ATTRIBUTES}", re.IGNORECASE)
 _BLOCK_TAG = re.compile(rf"</?(?:{_BLOCKS}|img){_ATTRIBUTES}", re.IGNORECASE)
+_IMAGE_TAG = re.compile(rf"<img{_ATTRIBUTES}", re.IGNORECASE)
+_LINK = r"""\[([^\[\]]*+)\]\((?=[\w:-]*+[./#])[!-'*-~]++(?: "[^"()]*+")?\)"""
+_MARKDOWN_LINK, _MARKDOWN_IMAGE = re.compile(_LINK), re.compile(f"!{_LINK}")
 _ENTITY = re.compile(r"&#?\w{2,8};")
 _PAGE = re.compile(r"<(?:!doctype\s+html|html|head|body|meta|script|style|title)[\s>]", re.IGNORECASE)
 
@@ -42,17 +47,20 @@ def recognises(document: Document, request: Request) -> bool:
 
 def read(document: Document, request: Request) -> Iterator[Sentence]:
     """The sentences of the page's prose."""
-    return request.sentences(paragraphs(document.lines(), request), document, "paragraphs")
+    return request.sentences(paragraphs(document.lines(), document, request), document, "paragraphs")
 
 
-def without_tags(text: str) -> str:
-    """Plain text, less the common tags in it, and with its entities decoded."""
-    text = _INLINE_TAG.sub("", _BLOCK_TAG.sub(" ", text)) if "<" in text else text
+def without_tags(text: str, between_blocks: str = " ") -> str:
+    """Plain text, less the common tags and Markdown's images and addresses, and with its entities decoded."""
+    if "<" in text:
+        text = _INLINE_TAG.sub("", _BLOCK_TAG.sub(between_blocks, _IMAGE_TAG.sub(" ", text)))
+    if "](" in text:
+        text = _MARKDOWN_LINK.sub(r"\1", _MARKDOWN_IMAGE.sub("", text))
     return _ENTITY.sub(lambda entity: unescape(entity[0]), text)
 
 
-def paragraphs(pieces: Iterable[tuple[int, str]], request: Request) -> Iterator[Row]:
-    """The prose of HTML that comes in pieces, each with the number of its line."""
+def paragraphs(pieces: Iterable[tuple[int, str]], document: Document, request: Request) -> Iterator[Row]:
+    """The prose of HTML that comes in pieces, each with its line. Refuses a page that would lose most of its text."""
     from lxml.etree import HTMLParser
 
     prose = _Prose(request)
@@ -64,6 +72,18 @@ def paragraphs(pieces: Iterable[tuple[int, str]], request: Request) -> Iterator[
         prose.rows.clear()
     parser.close()
     yield from prose.rows
+    if prose.lost.total() > prose.kept:
+        (number, tag), _ = prose.lost.most_common(1)[0]
+        place = "code" if tag in ("pre", "code") else f"<{tag}>"
+        raise document.fault(
+            number,
+            f"most of the file's text would be left out, as it stands in {place} or the like. "
+            "Remove that markup if it holds prose, or save the prose alone as plain text",
+        )
+
+
+def _letters(text: str) -> int:
+    return sum(map(str.isalpha, text))
 
 
 class _Prose:
@@ -72,13 +92,20 @@ class _Prose:
     def __init__(self, request: Request) -> None:
         self.rows: list[Row] = []
         self.line = 1
+        self.kept = 0  # letters
+        self.lost = Counter[tuple[int, str]]()  # letters, by the line and the tag of what hides them
         self._request = request
         self._first_line = 1
         self._pieces: list[str] = []
         self._has_prose = False  # outside links: a row of links alone is a menu
-        self._unread = self._links = self._articles = 0  # how many such elements are open
+        self._unread = self._articles = self._never_prose = 0  # how many such elements are open
+        self._anchors: list[bool] = []  # for each open <a>, whether it is a link
+        self._hider = (1, "")
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        self._never_prose += tag in _NEVER_PROSE
+        if tag == "a":
+            self._anchors.append("href" in attributes)
         if self._unread:
             self._unread += 1
             return
@@ -86,11 +113,14 @@ class _Prose:
             self._pieces.append("\n")
         self._break_at(tag)
         if self._is_unread(tag, attributes):
-            self._unread = 1
+            self._unread, self._hider = 1, (self.line, tag)
         else:
             self._count(tag, 1)
 
     def end(self, tag: str) -> None:
+        self._never_prose -= tag in _NEVER_PROSE
+        if tag == "a":
+            del self._anchors[-1:]
         if self._unread:
             self._unread -= 1
         else:
@@ -98,15 +128,22 @@ class _Prose:
             self._break_at(tag)
 
     def data(self, text: str) -> None:
-        if not self._unread and (self._pieces or text.strip()):
+        in_link = any(self._anchors[-1:])
+        if self._unread:
+            if not self._never_prose and not in_link:  # a long menu is no loss
+                self.lost[self._hider] += _letters(text)
+        elif self._pieces or text.strip():
             self._pieces.append(text.replace("\n", " "))
-            self._has_prose = self._has_prose or (not self._links and any(map(str.isalnum, text)))
+            self._has_prose = self._has_prose or (not in_link and any(map(str.isalnum, text)))
 
     def close(self) -> None:
         text = "".join(self._pieces)
         if self._has_prose:
+            self.kept += _letters(text)
             lines = self._request.split_lines(text if self._request.segmented else _ADDRESS.sub("", text))
             self.rows += ((self._first_line + offset, line.split()) for offset, line in lines if line.strip())
+        elif text.rstrip().endswith((".", "。")):  # a sentence, in a link that may have been left open
+            self.lost[self._first_line, "a"] += _letters(text)
         self._pieces, self._has_prose, self._first_line = [], False, self.line
 
     def _break_at(self, tag: str) -> None:
@@ -114,7 +151,6 @@ class _Prose:
             self.close()
 
     def _count(self, tag: str, step: int) -> None:
-        self._links += step * (tag == "a")
         self._articles += step * (tag in ("article", "main"))
 
     def _is_unread(self, tag: str, attributes: Mapping[str, str]) -> bool:

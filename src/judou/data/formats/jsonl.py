@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from judou.data.documents import Document
+from judou.data.formats.html import without_tags
 from judou.data.formats.request import Request
 from judou.data.formats.rows import Labelled, Row, sentences_of_syllables
 from judou.tasks.sentence import Sentence
@@ -34,8 +35,10 @@ def _rows(document: Document, refuses_labels: bool) -> Iterator[Row]:
     for number, record in _records(document):
         if refuses_labels and _is_labelled(record):
             raise document.fault(number, "it has labels, and the first record has none. Give them on all lines or none")
-        strings = _strings(document, number, record, _TEXT_KEYS)
-        yield from ((number, line.split()) for line in " ".join(strings).split("\n"))
+        text = " ".join(_strings(document, number, record, _TEXT_KEYS))
+        if not record.keys() & {"words", "tokens"}:  # in a list, whatever looks like a tag was meant as a word
+            text = without_tags(text, between_blocks="\n")
+        yield from ((number, line.split()) for line in text.split("\n"))
 
 
 def _is_labelled(record: dict[str, Any]) -> bool:

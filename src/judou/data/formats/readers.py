@@ -33,6 +33,6 @@ READERS = [
     Reader("tsv", TASKS, tables.recognises_tsv, tables.read, overrides=True),
     Reader("csv", TASKS, tables.recognises_csv, tables.read, overrides=True),
     Reader("tagged", ["segment"], tagged.recognises, tagged.read, bare=True),
-    Reader("words", ["segment"], lambda _, request: not request.raw, plain.read, bare=True),
+    Reader("words", ["segment"], plain.recognises_words, plain.read, bare=True),
     Reader("text", TASKS, lambda _, request: True, plain.read, bare=True),
 ]

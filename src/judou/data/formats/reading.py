@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal
 from judou.data.documents import Document, read_documents
 from judou.data.formats.readers import READERS, Reader
 from judou.data.formats.request import Request
+from judou.data.formats.unread import refuse_other_formats
 from judou.errors import JudouError
 from judou.tasks import TASKS
 from judou.tasks.sentence import Sentence, TaskName
@@ -34,6 +35,8 @@ def read_file(
     if file_format and file_format not in FORMATS[task]:
         raise JudouError(f"{name}: the task {task} reads {', '.join(sorted(FORMATS[task]))}, not {file_format}.")
     documents = [document for document in read_documents(path, encoding, name) if document.text.strip()]
+    for document in documents:
+        refuse_other_formats(document)
     request = Request(TASKS[task], raw, file_format, column)
     file_format = file_format or _shared_format(documents, request)
     # As if the format were named, so that a corpus reads the same once corpus.yaml holds it.

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from judou.data.documents import Document
 from judou.data.formats.prose import Layout, sentences_of_prose
 from judou.data.formats.rows import Row, sentences_of_words
+from judou.data.formats.wrapping import unwrapped
 from judou.tasks.base import Task
 from judou.tasks.sentence import Sentence
 
@@ -25,14 +26,16 @@ class Request:
         return self.task.tags_mark_words and not self.raw
 
     def split_lines(self, text: str) -> Iterator[tuple[int, str]]:
-        """The lines of a cell or a paragraph, counted from 0. Vietnamese goes on where a line opens in lower case."""
-        start, lines = 0, list[str]()
-        for index, line in enumerate(text.split("\n")):
-            if lines and not (self.task.running_text and line.lstrip()[:1].islower()):
-                yield start, " ".join(lines)
-                start, lines = index, []
-            lines.append(line)
-        yield start, " ".join(lines)
+        """The lines of a cell or a paragraph, counted from 0. Vietnamese goes on where wrapped, or in lower case."""
+        if not self.task.running_text or "\n" not in text:
+            return enumerate(text.split("\n"))
+        rows = [(index, tokens) for index, line in enumerate(text.split("\n")) if (tokens := line.split())]
+        lines: list[Row] = []
+        for group in unwrapped(rows):
+            if not lines or not group[0][1][0][0].islower():
+                lines.append((group[0][0], []))
+            lines[-1][1].extend(token for _, tokens in group for token in tokens)
+        return ((index, " ".join(tokens)) for index, tokens in lines)
 
     def sentences(self, rows: Iterable[Row], document: Document, layout: Layout = "lines") -> Iterator[Sentence]:
         """A Chinese row is a sentence. Vietnamese rows are prose, whose marks end its sentences."""

@@ -18,6 +18,8 @@ _VTT_BLOCK = re.compile(r"WEBVTT|(?:NOTE|STYLE|REGION)\b")
 _STYLING = re.compile(r"<rt>[^<>]*+|</?\w[^<>]*+>|\{(?:\\|/?[biu]\}|[A-Za-z]:)[^{}\n]*+\}?")
 _SOUND = re.compile(r"\[[^\[\]]*+\]|\([^()]*+\)|【[^【】]*+】|（[^（）]*+）|^\*[^*\n]++\*$|[♪♫]", re.MULTILINE)
 _SPEAKER = regex.compile(r"^(?:[-–—]|>>)?\s*+(?:\p{Lu}[\p{Lu}\p{M}\d ]{1,30}:(?=\s|$))?")
+_NAMED = re.compile(r"^[^:：.,?!。，？！]{1,40}(?::\s+|：\s*)(?=\S)")
+_MOSTLY_NAMED = 0.7  # of the cues; then what stands before a colon is the speaker, as in a meeting's transcript
 _SRT_TIMES, _VTT_TIMES = "00:00:01,000 --> 00:00:03,500", "00:01.000 --> 00:03.500"
 _DOTS = ("...", "…")
 
@@ -110,6 +112,8 @@ def _vtt_blocks(document: Document) -> Iterator[tuple[int, list[str]]]:
 
 def _sentences(cues: list[Cue], document: Document, request: Request) -> Iterator[Sentence]:
     spoken = [(number, lines) for number, text in cues if (lines := _spoken(text))]
+    if sum(bool(_NAMED.match(lines[0])) for _, lines in spoken) > max(1, _MOSTLY_NAMED * len(spoken)):
+        spoken = [(number, [_NAMED.sub("", first), *rest]) for number, (first, *rest) in spoken]
     # Automatic captions roll: each cue opens with the last line of the one before.
     repeats = [False, *(before[-1] == after[0] for (_, before), (_, after) in pairwise(spoken))]
     rolls = sum(repeats) * 3 > len(spoken) and any(len(lines) > 1 for _, lines in spoken)

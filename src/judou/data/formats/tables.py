@@ -1,4 +1,4 @@
-"""CSV and TSV. One column is the text; the header and the other columns are left out."""
+"""CSV and TSV. Only the columns of text are read, without the header."""
 
 import re
 from collections import Counter
@@ -28,6 +28,8 @@ from judou.tasks.sentence import Sentence
 
 _IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z\d_.-]*(?<!\.)|Unnamed: \d+|")
 _GLUED_QUOTE = re.compile(r'"[^\s"]')
+_DATE_OR_NUMBER = re.compile(r"[-+]?\d(?:[\d\s:/.,+TZ年月日-]|[AaPp][Mm]|SA|CH|GMT|UTC|[上下]午)*+")
+_NO_NAME = re.compile(r"\d|^(?:\W*|n/?a|nan|null|none)$", re.IGNORECASE)  # a value, or the lack of one
 _TEXT_SHARE = 0.3  # of a column's filled cells; the others may be single words
 
 
@@ -35,7 +37,7 @@ class _Table(NamedTuple):
     header: list[str]  # empty if there is none
     width: int
     first_line: int  # of the rows below the header
-    column: int  # of the text, from 0
+    columns: list[int]  # of the text, from 0
 
 
 def recognises_tsv(document: Document, request: Request) -> bool:
@@ -70,18 +72,18 @@ def _lines(document: Document, request: Request) -> Iterator[tuple[int, str]]:
     for number, cells in records(document, dialect):
         if number < table.first_line or cells == table.header:  # the header comes again where files were joined
             continue
-        if any(cells[table.width :]) or len(cells) <= table.column:
+        if any(cells[table.width :]) or len(cells) <= max(table.columns):
             problem = f"the table has {table.width} columns, and this row has {len(cells)}"
             raise document.fault(
                 number, f"{problem}. Give each row all cells, in quotes if they hold {dialect.delimiter!r}"
             )
-        cell = cells[table.column]
-        if request.segmented and not dialect.quoted and _GLUED_QUOTE.match(cell):
-            problem = "a quote opens this cell, but not all of the file's quotes follow CSV's rules"
-            raise document.fault(number, f'{problem}. Put whole cells in quotes, and write a quote in them as ""')
-        for offset, line in request.split_lines(without_tags(cell)):
-            if line.strip():
-                yield number + offset, line
+        for cell in map(cells.__getitem__, table.columns):
+            if request.segmented and not dialect.quoted and _GLUED_QUOTE.match(cell):
+                problem = "a quote opens this cell, but not all of the file's quotes follow CSV's rules"
+                raise document.fault(number, f'{problem}. Put whole cells in quotes, and write a quote in them as ""')
+            for offset, line in request.split_lines(without_tags(cell)):
+                if line.strip():
+                    yield number + offset, line
 
 
 def _table(document: Document, request: Request, sample: list[TableRow]) -> _Table:
@@ -92,8 +94,8 @@ def _table(document: Document, request: Request, sample: list[TableRow]) -> _Tab
     width = len(header) or min(Counter(map(len, rows)).most_common(), key=lambda each: (-each[1], each[0]))[0]
     rows = [cells for cells in rows if len(cells) == width] or rows
     columns = [[cells[index] for cells in rows if index < len(cells) and cells[index]] for index in range(width)]
-    column = _text_column(document, request, header, columns) if rows else 0
-    return _Table(header, width, sample[start][0] + has_header, column)
+    chosen = _text_columns(document, request, header, columns) if rows else [0]
+    return _Table(header, width, sample[start][0] + has_header, chosen)
 
 
 def _below_titles(sample: list[TableRow], request: Request) -> int:
@@ -103,15 +105,17 @@ def _below_titles(sample: list[TableRow], request: Request) -> int:
         above = takewhile(lambda record: is_column_name(record[1][0]) or not is_text(record[1][0], request), sample[:5])
         return next((index for index, (_, cells) in enumerate(above) if is_column_name(cells[0])), 0)
     first, *body = (cells for _, cells in sample[start:])
-    names = any(map(is_column_name, first)) or request.column in first
+    names = any(map(is_column_name, first)) or any(name in first for name in _wanted(request, first))
     return start if (names and _is_header(first, body, request)) or sample[0][1][0].startswith("sep=") else 0
 
 
 def _is_header(first: list[str], body: list[list[str]], request: Request) -> bool:
-    if request.column and not request.column.isdecimal() and request.column.casefold() in map(str.casefold, first):
+    if any(not name.isdecimal() and _called(name, first) for name in _wanted(request, first)):
         return True
     names = [cell for cell in first if cell]
     if all(map(is_column_name, names)) or (body and names == [str(index) for index in range(len(names))]):
+        return True
+    if _names_numbers(first, body):
         return True
     if any(cell.isdecimal() or is_sentence(cell, request) for cell in names):
         return False
@@ -126,23 +130,50 @@ def _is_header(first: list[str], body: list[list[str]], request: Request) -> boo
     )
 
 
-def _text_column(document: Document, request: Request, header: list[str], columns: list[list[str]]) -> int:
-    everything = list(range(len(columns)))
+def _names_numbers(first: list[str], body: list[list[str]]) -> bool:
+    """Whether the row has words above a column that is all dates or numbers."""
+    rows = [cells for cells in body if len(cells) == len(first)]
+    return len(rows) * 2 > len(body) > 1 and any(
+        not _NO_NAME.search(name) and all(map(_DATE_OR_NUMBER.fullmatch, cells))
+        for name, *cells in zip(first, *rows, strict=True)
+    )
+
+
+def _wanted(request: Request, header: list[str]) -> list[str]:
+    """The names and numbers that the user gave. Commas part them, unless they are in a column's name."""
     if request.column is None:
-        choices = _candidates(request, columns)
-        problem = "more than one column could be the text" if choices else "no column looks like the text"
-    else:
-        wanted = request.column.strip().casefold()
-        numbered = [index for index in everything if str(index + 1) == wanted]
-        choices = numbered or [index for index, name in enumerate(header) if name.casefold() == wanted]
-        problem = f"{'more than one' if choices else 'no'} column is called {request.column!r}"
-    if len(choices) == 1:
-        return choices[0]
-    choices = choices or everything
+        return []
+    parts = [request.column] if _called(request.column.strip(), header) else request.column.split(",")
+    return [part.strip() for part in parts]
+
+
+def _called(name: str, header: list[str]) -> list[int]:
+    return [index for index, each in enumerate(header) if name and each.casefold() == name.casefold()]
+
+
+def _text_columns(document: Document, request: Request, header: list[str], columns: list[list[str]]) -> list[int]:
+    chosen = []
+    for name in _wanted(request, header):
+        choices = [index for index in range(len(columns)) if str(index + 1) == name] or _called(name, header)
+        if len(choices) != 1:
+            problem = f"{'more than one' if choices else 'no'} column is called {name!r}"
+            raise _asking(document, problem, choices, header, columns)
+        chosen += choices
+    if not chosen and len(chosen := _candidates(request, columns)) != 1:
+        problem = "more than one column could be the text" if chosen else "no column looks like the text"
+        raise _asking(document, problem, chosen, header, columns)
+    return sorted(set(chosen))
+
+
+def _asking(
+    document: Document, problem: str, choices: list[int], header: list[str], columns: list[list[str]]
+) -> JudouError:
+    choices = choices or list(range(len(columns)))
     names = [f"{index + 1}{f' or {header[index]}' if header and header[index] else ''}" for index in choices[:20]]
     cells = ["".join(columns[index][:1])[:40] for index in choices[:20]]
-    raise JudouError(
-        f"{document.name}: {problem}. Choose with --column. For a corpus that is added already, put a line such as "
+    return JudouError(
+        f"{document.name}: {problem}. Choose with --column, which takes several with commas between them. "
+        "For a corpus that is added already, put a line such as "
         f"`column: {choices[0] + 1}` under this file's name in its corpus.yaml. The choices, with their first cells:"
         + "".join(f"\n  {name}: {cell!r}" for name, cell in zip(names, cells, strict=True))
     )

@@ -31,12 +31,14 @@ _QUOTED = regex.compile(r'"((?:[^"]|"")+)"(\s.*)?')
 _COMMENT = regex.compile(r"(?:#+|//+)(?:\s.*)?|[-=#*]{3,}|[,;\s]+")  # or a rule, or a spreadsheet's empty row
 _MARKUP = regex.compile(
     r"""[#"“‘「\[\]{}<;`]|//|\*\*|-+$|'.*'|[-*•+]\s|\d+[.)）、](?:\s|\p{Han})|\d+\s+\p{Han}|.*\s(?:#|//)"""
+    r"|[【〔〖『［•·●■◆★①-⒛❶-➓㈠-㈩]|[(（](?:\d+|[一二三四五六七八九十]+)[)）]"
 )
 _HASH_WORD = regex.compile(r"#[^#\s]+#(?!\S)|#[!-~]+\s+\d")  # a topic, or `#include` with a frequency
 _COLUMNS = regex.compile(
     r"[;|；、]|[,，](?!(?<=(?<![A-Za-z\d])\d{1,3}(?:.\d{3})*.)\d{3}(?!\d))"
     r"|\p{Han}[/_:：=]|[/_:：=](?:n[rstxz]?|eng|N[NR])$|[A-Za-z][:：=]\d+$"
 )
+_GLUED_TAG = regex.compile(r"(?=.*\p{Han}).*[/_](\w+)")
 _WHOLE_LINE = regex.compile(r".*\t.*|.*\p{Han} +\d+ +([a-z]+)")
 _ORDINARY = re.compile(r"([\u4e00-\u9fff]+)(?:[ \t](\d+)(?: [a-z]{1,2}(?<!se)|\t\w+)?)?")
 
@@ -85,6 +87,8 @@ def _tabbed(line: str) -> Entry:
     others = [field for field in fields if not is_number(field) and not is_tag(field)]
     if (is_number(word) and others) or (word.isascii() and is_tag(word) and any(map(_CHINESE.match, others))):
         raise JudouError(f"starts with a number or a tag. The word must be the first column. {_WRITE}")
+    if sum(map(_ends_in_chinese, others)) > 1 and _frequency(fields) is None:
+        raise JudouError(f"seems to have several words. Give each a line of its own. {_WRITE}")
     # In `word 5<tab>n` and `word n<tab>5`, the word has ended before the tab.
     head, *around = word.split() + fields[:1]
     if (
@@ -112,7 +116,8 @@ def _spaced(line: str) -> Entry:
             raise _ambiguous(f"{number} {last}")
     if not tagged:
         word = _without_tag(word, has_frequency=frequency is not None)
-    if _COLUMNS.search(word if frequency is None else word[-1]):
+    glued = _GLUED_TAG.fullmatch(word)
+    if _COLUMNS.search(word if frequency is None else word[-1]) or (glued and glued[1].islower() and is_tag(glued[1])):
         raise JudouError(f"seems to have columns, or several words. {_WRITE}")
     return Entry(word, frequency)
 
@@ -132,9 +137,8 @@ def _without_tag(text: str, has_frequency: bool) -> str:
     if not word or is_number(last):
         return text
     if _ends_in_chinese(word):
-        custom = not has_frequency and last.isascii() and last.isalpha() and last.islower()  # jieba allows any
         known = is_tag(last) and not (len(last) == 1 and last.isupper())
-        if (known or custom) and not _PRODUCT_SUFFIX.fullmatch(last) and not _CHINESE_BESIDE_SPACE.search(word):
+        if known and not _PRODUCT_SUFFIX.fullmatch(last) and not _CHINESE_BESIDE_SPACE.search(word):
             return word
     elif is_tag(last) and _TAG_OF_FOREIGN_WORD.fullmatch(last):
         return word
