@@ -13,7 +13,7 @@ from judou.pipeline.stage import Stage
 from judou.settings.schema import Settings
 from judou.tasks.sentence import TaskName
 
-_READING = ("conllu", "great-expectations", "lxml", "markdown-it-py", "mdit-py-plugins", "regex", "srt", "webvtt-py")
+_READING = ("conllu", "great-expectations", "lxml", "markdown-it-py", "regex", "srt", "webvtt-py")
 _SCORING = ("numpy", "onnxruntime", "regex", "seqeval", "tokenizers")
 _TRAINING = ("accelerate", "numpy", "pytorch-crf", "regex", "tokenizers", "torch", "transformers")
 _EXPORTING = (*_SCORING, "onnx", "torch", "transformers")
