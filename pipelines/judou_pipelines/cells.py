@@ -18,7 +18,7 @@ Say = Callable[[str], None]
 def run_here(workspace: Workspace, job: Job, say: Say) -> StageHistory:
     """Run the cell on this machine, and return the records of its stages."""
     progress = Progress(say, {}, set(cached_outputs(workspace.state).values()))
-    return StageHistory.read(run_locally(workspace, job.pointer, progress, registers=False))
+    return StageHistory.read(run_locally(workspace, job.spec, progress, registers=False))
 
 
 def run_on_cluster(workspace: Workspace, job: Job, say: Say) -> StageHistory:
@@ -29,12 +29,12 @@ def run_on_cluster(workspace: Workspace, job: Job, say: Say) -> StageHistory:
     from judou_pipelines.cluster.backend import SUCCEEDED, Backend
     from judou_pipelines.cluster.publishing import published, remote_of
 
-    settings, tracking = job.pointer.settings, Tracking()
+    settings, tracking = job.spec.settings, Tracking()
     address = None
     if remote := remote_of(workspace, settings):
         address = f"{remote.rstrip('/')}/judou/experiments/{job.path.name}"
-        copy_version(job.pointer.store, remote, job.pointer.data_hash)
-        job.pointer.model_copy(update={"store": remote}).write(address)
+        copy_version(job.spec.store, remote, job.spec.data_hash)
+        job.spec.model_copy(update={"store": remote}).write(address)
     spec, backend = published(settings, remote, address), Backend(settings.cluster)
     run_id = backend.submit(spec, address=address)
     if (state := backend.wait(run_id, say)) != SUCCEEDED:

@@ -7,7 +7,7 @@ from select import select
 
 import pytest
 
-from judou import JudouError
+from judou import JudouError, load
 from judou.cli import streaming
 
 
@@ -72,7 +72,8 @@ def test_a_closed_pipe_ends_the_command_quietly(bundles, tmp_path, branch, verb)
         assert process.stderr.read() == b""
 
 
-def test_the_champions_of_the_nearest_workspace_are_the_default(trained_copy, cli, monkeypatch, segmenter, punctuator):
+def test_the_champions_of_the_nearest_workspace_are_the_default(trained_copy, cli, monkeypatch, trained_bundles):
+    segmenter, punctuator = load(trained_bundles["segment"]), load(trained_bundles["punctuate"])
     monkeypatch.chdir(trained_copy.data)
     (trained_copy.data / "in.txt").write_text("mai em đi học không\n", "utf-8")
     expected = punctuator.restore("mai em đi học không", capitalize=True, final_mark=False)

@@ -1,3 +1,4 @@
+import shutil
 import sys
 
 import pytest
@@ -34,6 +35,17 @@ def test_a_cached_stage_takes_only_its_own_plan(spec):
             stage, _, kind = name.rpartition("-")
             [parameter] = task["inputs"]["parameters"].values()
             assert parameter["taskOutputParameter"]["outputParameterKey"] == f"{kind}_{stage.replace('-', '_')}"
+
+
+@pytest.mark.parametrize("by_option", [True, False])
+def test_a_spec_has_only_the_task_that_runs_will_have(workspace, cli, by_option):
+    if not by_option:
+        shutil.rmtree(workspace.data / "segment")
+    assert (
+        cli("pipeline", "compile", "-o", "spec.yaml", "--image", IMAGE, *["--task=punctuate"] * by_option).status == 0
+    )
+    tasks = next(YAML(typ="safe").load_all((workspace.root / "spec.yaml").read_text()))["root"]["dag"]["tasks"]
+    assert {name.rpartition("-")[2] for name in tasks} == {"resolve", "punctuate", "report"}
 
 
 def test_a_stage_that_is_switched_off_is_not_in_the_spec(cli, tmp_path, monkeypatch):

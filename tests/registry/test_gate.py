@@ -69,6 +69,12 @@ def test_a_better_version_waits_for_a_person_if_asked_and_a_rolled_back_recipe_s
     assert registry.champion(NAME).number == 1
 
 
+def test_a_withdrawn_version_of_a_newer_judou_stops_no_other(registry, add_version):
+    ours, newer = add_version("ours"), add_version("newer")
+    newer.tags["settings"] = json.dumps({"a_later_setting": 1})
+    assert not same_recipe(registry, ours, newer)
+
+
 def test_the_gate_does_not_undo_a_persons_choice_even_one_made_while_it_scores(
     registry, add_version, trial, cli, monkeypatch
 ):

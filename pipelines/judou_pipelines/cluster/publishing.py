@@ -1,7 +1,7 @@
 """Puts data and settings where a pod finds them, and checks what a run on the cluster needs."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from urllib.parse import urlsplit
 
@@ -39,22 +39,25 @@ def host_of(cluster: Cluster) -> str | None:
     return os.environ.get("KFP_HOST") or cluster.host
 
 
-def publish(local: RunSpec, remote: str | None) -> int:
+def publish(local: RunSpec, remote: str | None, say: Callable[[str], None]) -> int:
     """Copy the data and the pointer to the remote, and return how many files were sent.
 
     The pointer moves last, so that no run sees it before its data.
     """
     if remote is None:
         raise JudouError(f"{_NO_REMOTE} Name one in judou.yaml, as s3://BUCKET/PATH.")
+    change = _change_of_stages(local, remote)
     sent = copy_version(local.store, remote, local.data_hash)
     local.model_copy(update={"store": remote}).write(pointer_in(remote))
+    if change:
+        say(f"Runs now {change}. A schedule cannot follow that: if you have one, use `judou pipeline schedule` again.")
     return sent
 
 
-def change_of_stages(local: RunSpec, remote: str | None) -> str:
+def _change_of_stages(local: RunSpec, remote: str) -> str:
     """How publishing would change the stages that a run needs, which a schedule cannot follow; empty if not at all."""
     with suppress(JudouError):  # nothing is published yet
-        before = RunSpec.read(pointer_in(remote)).stages if remote else local.stages
+        before = RunSpec.read(pointer_in(remote)).stages
         return stage_difference([stage.name for stage in before], [stage.name for stage in local.stages])
     return ""
 

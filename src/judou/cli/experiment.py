@@ -29,7 +29,7 @@ def experiment(
     csv: Annotated[Path | None, Option(metavar="FILE", help="Merge each seed's scores into this file.")] = None,
     cluster: Annotated[bool, Option("--cluster", help="Run the cells on the Kubeflow cluster.")] = False,
     spec: Annotated[
-        Path | None, Option("--compile", metavar="FILE", help="Only check the cells, and write the spec that they run.")
+        Path | None, Option("--compile", metavar="FILE", help="Only check the cells, and write the first one's spec.")
     ] = None,
     force: Force = False,
 ) -> None:
@@ -69,7 +69,7 @@ def experiment(
 
     failed = []
     for turn, job in enumerate(waiting, 1):
-        label = f"{job.cell.variant}, seed {job.pointer.settings.seed}"
+        label = f"{job.cell.variant}, seed {job.spec.settings.seed}"
         say(f"\nCell {turn} of {len(waiting)}: {label}{f', on {_names(job)}' if job.cell.corpora else ''}.")
         if not _run(workspace, job, cluster):
             failed.append(label)

@@ -4,9 +4,10 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option, Typer
 
 from judou.cli.console import printable, say
-from judou.cli.options import Assignments, Profile
+from judou.cli.options import Assignments, OnlyTask, Profile
 from judou.cli.outputs import Force, check_replaceable
 from judou.cli.retrain import retrain
+from judou.data.corpora import find_corpora
 from judou.errors import JudouError
 from judou.pipeline.graph import select_stages
 from judou.pipeline.run_spec import RunSpec, pointer_in
@@ -15,6 +16,7 @@ from judou.pipeline.stage import Stage
 from judou.settings.cluster import Cluster
 from judou.settings.resolving import resolve_settings
 from judou.tasks import TASKS
+from judou.tasks.sentence import TaskName
 from judou.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -34,15 +36,26 @@ def compile_(
     ] = None,
     gpu: Annotated[bool, Option("--gpu", help="Put training, span scoring and labelling on the GPU pool.")] = False,
     assignments: Assignments = None,
+    task: OnlyTask = None,
     force: Force = False,
 ) -> None:
-    """Write the DAG as a KFP pipeline spec. It needs no cluster, remote or workspace."""
+    """Write the DAG as a KFP pipeline spec. It needs no cluster, remote or workspace.
+
+    In a workspace, a task that has no training text is left out, as it is of a run.
+    """
     workspace, changes = Workspace.find(), assignments or ()
     settings = workspace.settings(None, changes) if workspace else resolve_settings({}, None, changes)
     cluster = settings.cluster
     cluster.image = cluster.image if image is None else image.strip()
     pointer = pointer_in(cluster.remote) if cluster.remote else None
-    write_spec(output, force, select_stages(settings, TASKS), cluster, gpu, pointer)
+    tasks = [task] if task else _tasks_with_training_text(workspace) or list(TASKS)
+    write_spec(output, force, select_stages(settings, tasks), cluster, gpu, pointer)
+
+
+def _tasks_with_training_text(workspace: Workspace | None) -> list[TaskName]:
+    if workspace is None:
+        return []
+    return [task for task in TASKS if any(corpus.manifest.trains for corpus in find_corpora(workspace.data, task))]
 
 
 def write_spec(
@@ -69,11 +82,8 @@ def publish(profile: Profile = None, assignments: Assignments = None) -> None:
     workspace = Workspace.nearest()
     settings = workspace.settings(profile, assignments or ())
     spec, remote = current_run_spec(workspace, settings, say=say), publishing.remote_of(workspace, settings)
-    change = publishing.change_of_stages(spec, remote)
-    sent = publishing.publish(spec, remote)
+    sent = publishing.publish(spec, remote, say)
     say(f"Published the data {spec.data_hash} and the profile {settings.profile}. Files sent: {sent}.")
-    if change:
-        say(f"Runs now {change}. A schedule cannot follow that: if you have one, use `judou pipeline schedule` again.")
     print(printable(pointer_in(str(remote))))
 
 

@@ -68,7 +68,7 @@ def _on_cluster(spec: RunSpec, remote: str | None) -> str:
 
     tracking = Tracking() if os.environ.get("MLFLOW_TRACKING_URI") else None
     backend = Backend(spec.settings.cluster)  # first, so that the pointer stays if there is no backend
-    publish(spec, remote)
+    publish(spec, remote, say)
     run_id = backend.submit(published(spec.settings, remote))
     if (state := backend.wait(run_id, say)) != SUCCEEDED:
         raise JudouError(f"The run {run_id} ended as {state}. Its page in Kubeflow Pipelines has the stages' logs.")

@@ -39,7 +39,7 @@ def compare(finished: Iterable[tuple[Job, Outcome]], shows_test: bool) -> list[L
         baselines[job.cell.variant] = job.cell.baseline
         for name in outcome.scores:
             if shows_test or name.split("/")[1] != "test":
-                grouped[name, job.cell.variant][job.pointer.settings.seed] = outcome
+                grouped[name, job.cell.variant][job.spec.settings.seed] = outcome
                 corpora[name, job.cell.variant] = job.cell.corpora
     lines = []
     for (name, variant), ours in sorted(grouped.items(), key=lambda item: item[0][0]):

@@ -27,7 +27,7 @@ class Job:
     """A cell that is ready to run: its run spec, and the file for its outcome."""
 
     cell: Cell
-    pointer: RunSpec
+    spec: RunSpec
     path: Path  # of its outcome, named by the key of its last stage: other data, settings or code make another
     code: dict[str, str]  # the digest of each stage's code
 

@@ -25,7 +25,10 @@ def same_recipe(registry: Registry, ours: Version, other: Version) -> bool:
 
     Both recipes are worked out by today's table of stages, so a release that changes the table frees no version.
     """
-    if "settings" not in other.tags or _settings_seen(ours) != _settings_seen(other):
+    try:
+        if "settings" not in other.tags or _settings_seen(ours) != _settings_seen(other):
+            return False
+    except JudouError:  # a newer judou's settings, so not ours
         return False
     try:
         mine, theirs = _sources(registry, ours), _sources(registry, other)

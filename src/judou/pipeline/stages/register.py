@@ -142,4 +142,6 @@ def _without_folders(settings: Settings) -> dict[str, Any]:
     """A version names no path. The pipeline's run has the encoders' folders."""
     keys = flatten(settings.model_dump())
     folders = (key for key, value in keys.items() if key.endswith(".encoder") and local_folder(value))
+    if settings.cluster.remote and settings.cluster.remote.startswith("file:"):
+        keys["cluster.remote"] = None
     return nested_keys(keys | dict.fromkeys(folders, LOCAL_ENCODER))
