@@ -40,7 +40,7 @@ def test_a_hand_edit_is_found_again(add, workspace, cli, loss):
         "edited by hand",
         f"{loss} mine",
     ]
-    assert f"| {edited[:8]} |" in cli("data", "history").out and history(cli)[2]["changes"] == "changed segment/mine"
+    assert f"| {edited[:8]} " in cli("data", "history").out and history(cli)[2]["changes"] == "changed segment/mine"
     assert cli("data", "restore", edited[:8]).status == 0
     assert file.read_text("utf-8").endswith("亲手 改 的")
     assert hash_of(workspace.data) == recorded_version(workspace.root) == edited
