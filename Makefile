@@ -6,8 +6,10 @@ TOOLS ?= /tmp/judou-tools-$(shell id -u)-$(firstword $(shell cksum infra/tools.t
 
 # These need no training and no server.
 QUICK := $(addprefix tests/,text runtime data evaluation review settings)
+KERNEL := src/judou/runtime/segment/flat/kernel
+SANITIZED := build/sanitized
 
-.PHONY: run check test lint test-quick test-dag test-parts test-faults test-infra test-image constraints
+.PHONY: run check test lint test-quick test-kernel test-dag test-parts test-faults test-infra test-image constraints
 
 # Train, score and register both models on the data of this checkout, which is itself a workspace.
 run: $(INSTALLED)
@@ -19,16 +21,26 @@ check: $(INSTALLED)
 
 # The real DAG mostly waits for one process at a time, so the rest runs beside it.
 test: $(INSTALLED)
-	$(MAKE) --jobs=2 --keep-going --output-sync=target --no-print-directory test-parts test-dag test-quick lint
+	$(MAKE) --jobs=2 --keep-going --output-sync=target --no-print-directory test-parts test-dag test-quick test-kernel lint
 
 test-quick: $(INSTALLED)
 	$(BIN)/pytest -q $(QUICK)
+
+# A copy of the package, whose kernel is built with warnings as errors and with ASan and UBSan. It needs gcc.
+test-kernel: $(INSTALLED)
+	$(BIN)/pytest -q tests/kernel
+	rm -rf $(SANITIZED) && mkdir -p $(SANITIZED) && cp -r src/judou $(SANITIZED)
+	gcc -std=c11 -O2 -g -Wall -Wextra -Werror -fsanitize=address,undefined -fno-sanitize-recover=all -shared -fPIC \
+		-I"$$($(BIN)/python -c 'import sysconfig; print(sysconfig.get_path("include"))')" $(KERNEL)/*.c -lm \
+		-o $(SANITIZED)/judou/runtime/segment/flat/_kernel.abi3.so
+	PYTHONPATH=$(SANITIZED) PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0 LD_PRELOAD="$$(gcc -print-file-name=libasan.so)" \
+		$(BIN)/pytest -q --capture=sys tests/kernel
 
 test-dag: $(INSTALLED)
 	$(BIN)/pytest -q tests/dag tests/install
 
 test-parts: $(INSTALLED)
-	$(BIN)/pytest -q $(addprefix --ignore=,$(QUICK)) $(addprefix --ignore=tests/,dag install faults infra image)
+	$(BIN)/pytest -q $(addprefix --ignore=,$(QUICK)) $(addprefix --ignore=tests/,dag install kernel faults infra image)
 
 test-faults: $(INSTALLED)
 	$(BIN)/pytest -q tests/faults
@@ -51,7 +63,7 @@ constraints:
 
 # Before pip 23.1, seqeval builds only with --use-pep517. pip would compile the modules on one core; a few files of
 # the libraries are for other versions of Python, and do not compile.
-$(INSTALLED): pyproject.toml constraints.txt
+$(INSTALLED): pyproject.toml constraints.txt hatch_build.py $(wildcard $(KERNEL)/*)
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --use-pep517 --no-compile \
 		--editable '.[dev]'

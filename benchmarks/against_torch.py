@@ -11,7 +11,8 @@ from judou.markdown import markdown_table
 from judou.models import MODELS
 from judou.models.tagger.network import Tagger
 from judou.pipeline.records import RECORD, StageHistory
-from judou.runtime.bundle import load_bundle, read_manifest
+from judou.runtime.bundle import load_bundle
+from judou.runtime.manifest import read_manifest
 from judou.tasks import TASKS
 from judou.workspace import Workspace
 

@@ -26,13 +26,12 @@ def _calls(model: Any) -> tuple[One, Many]:
     return one, lambda texts: list(many(texts))
 
 
-def load(kind: str, path: str, threads: int, dictionary: str) -> tuple[One, Many]:
+def load(kind: str, path: str, threads: int) -> tuple[One, Many]:
     """Each peer gets its fastest way in: a batch call where it has one, else a loop shared among the threads."""
     if kind == "judou":
         import judou
 
-        model = judou.load(path, threads=threads)
-        return _calls(model.with_words(dictionary) if dictionary else model)
+        return _calls(judou.load(path, threads=threads))
     if kind == "torch":
         import torch
 
@@ -69,9 +68,9 @@ def timed(call: Callable[[Any], Any], argument: Any) -> tuple[float, float]:
     return seconds
 
 
-def run(kind: str, path: str, threads: int, language: str, texts: str, dictionary: str) -> dict[str, Any]:
+def run(kind: str, path: str, threads: int, language: str, texts: str) -> dict[str, Any]:
     started = time.perf_counter()
-    one, many = load(kind, path, threads, dictionary)
+    one, many = load(kind, path, threads)
     one(SHORT[language])  # jieba loads at its first call
     figures: dict[str, Any] = {"load": time.perf_counter() - started}
     figures["latency"] = statistics.median(timed(one, SHORT[language])[1] for _ in range(100))

@@ -24,13 +24,20 @@ class Contender:
     name: str
     kind: str
     path: str | Path = ""
-    dictionary: str | Path = ""
 
 
 def mirror_argument(description: str | None) -> str:
     parser = ArgumentParser(description=description)
     parser.add_argument("--mirror", default=ORIGIN, help="as for `judou data fetch`")
     return str(parser.parse_args().mirror)
+
+
+def model_arguments(description: str | None) -> tuple[str, list[str]]:
+    parser = ArgumentParser(description=description)
+    parser.add_argument("--mirror", default=ORIGIN, help="as for `judou data fetch`")
+    parser.add_argument("models", nargs="*", metavar="REF", help="other models to score")
+    arguments = parser.parse_args()
+    return arguments.mirror, arguments.models
 
 
 def catalogue_test(name: str, mirror: str) -> list[list[str]]:
@@ -51,7 +58,7 @@ def measure(who: Contender, threads: int, timed: list[str], scored: list[str], l
     with TemporaryDirectory() as scratch:
         texts = Path(scratch, "texts.json")
         texts.write_text(json.dumps({"timed": timed, "scored": scored}))
-        job = {"kind": who.kind, "path": who.path, "dictionary": who.dictionary, "texts": texts}
+        job = {"kind": who.kind, "path": who.path, "texts": texts}
         argument = json.dumps(job | {"threads": threads, "language": language}, default=str)
         command = [sys.executable, str(Path(__file__).with_name("contenders.py")), argument]
         return dict(json.loads(subprocess.check_output(command).splitlines()[-1]))

@@ -1,73 +1,108 @@
-"""The champions beside their peers. Run it in a trained workspace, on an idle machine."""
+"""The built-in segmenter beside rjieba and jieba: accuracy, speed and start-up. Run it on an idle machine."""
 
-from itertools import islice
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from statistics import fmean, median
 
 import jieba
-from ltp_extension.perceptron import Algorithm, CWSTrainer
-from measuring import Contender, catalogue_test, measure, mirror_argument, own_set, unspaced, word_f1
+import rjieba
+from measuring import catalogue_test, model_arguments, unspaced, word_f1
 
-from judou.loading import export_bundle
+import judou
 from judou.markdown import markdown_table
 
-OTHER_DOMAINS = ("zx", "fiction", "dermatology", "patents")
-TEACHER_SENTENCES = 300  # of the timed text; all of it would take the teacher an hour
+TEST_SETS = ("pku", "msra", "ctb6", "sxu", "cnc", "zx", "fiction", "dermatology", "patents")
+QUERY_LENGTH, ROUNDS = 12, 7
+
+Cut = Callable[[str], list[str]]
+
+# `ru_maxrss` would count the memory of the process that started it.
+_START = """
+import time
+started = time.perf_counter()
+import {package}
+list({package}.cut("我们明天上午去图书馆"))
+print(time.perf_counter() - started, open("/proc/self/status").read().partition("VmHWM:")[2].split()[0])
+"""
 
 
-def train_perceptron(folder: Path) -> Path:
-    """On the same training text, with the algorithm and the epochs that dev prefers."""
-    train, dev = ([sentence.words for sentence in own_set("segment", split).sentences] for split in ("train", "dev"))
-    (folder / "train.txt").write_text("\n".join(map(" ".join, train)), "utf-8")
-    models = []
-    for algorithm, epochs in [(Algorithm(name), epochs) for name in ("AP", "Pa") for epochs in (5, 20)]:
-        trainer = CWSTrainer()
-        trainer.algorithm, trainer.epoch, trainer.verbose = algorithm, epochs, False
-        trainer.load_train_data(str(folder / "train.txt"))
-        models.append(trainer.train())
-    max(models, key=lambda model: word_f1(dev, model.batch_predict(unspaced(dev)))).save(str(folder / "cws.bin"))
-    return folder / "cws.bin"
+def accuracy(cuts: dict[str, Cut], mirror: str) -> str:
+    gold = [catalogue_test(name, mirror) for name in TEST_SETS]
+    scores = {name: [word_f1(each, list(map(cut, unspaced(each)))) for each in gold] for name, cut in cuts.items()}
+    rows = [[name, *(f"{score:.1f}" for score in each), f"{fmean(each):.2f}"] for name, each in scores.items()]
+    return markdown_table(["word F1", *TEST_SETS, "mean"], rows)
 
 
-def write_dictionary(folder: Path) -> Path:
+def call_each(cut: Cut, texts: list[str]) -> None:
+    for text in texts:
+        cut(text)
+
+
+def median_seconds(jobs: dict[str, Callable[[], object]], clock: Callable[[], float]) -> dict[str, float]:
+    """The jobs take turns, so that a slow moment of the machine falls on all alike."""
+    seconds: dict[str, list[float]] = {name: [] for name in jobs}
+    for _ in range(ROUNDS):
+        for name, job in jobs.items():
+            started = clock()
+            job()
+            seconds[name].append(clock() - started)
+    return {name: median(each) for name, each in seconds.items()}
+
+
+def commonest_words() -> list[str]:
     """jieba's 100,000 commonest entries, which match nearly everywhere: a hard case."""
-    lines = Path(jieba.__file__).with_name("dict.txt").read_text("utf-8").splitlines()
-    (folder / "words.txt").write_text(
-        "\n".join(sorted(lines, key=lambda line: -int(line.split()[1]))[:100_000]), "utf-8"
-    )
-    return folder / "words.txt"
+    rows = [line.split() for line in Path(jieba.__file__).with_name("dict.txt").read_text("utf-8").splitlines()]
+    return [row[0] for row in sorted(rows, key=lambda row: -int(row[1]))[:100_000]]
 
 
-def main(mirror: str, folder: Path) -> None:
-    for name in ("segmenter", "segmenter-fast"):
-        export_bundle(f"models:/{name}@champion", folder / name)
-    contenders = [
-        Contender("segmenter", "judou", folder / "segmenter"),
-        Contender("segmenter-fast", "judou", folder / "segmenter-fast"),
-        Contender("the same, with 100,000 words", "judou", folder / "segmenter-fast", write_dictionary(folder)),
-        Contender("LTP's perceptron, trained", "perceptron", train_perceptron(folder)),
-        Contender("rjieba, stock", "rjieba"),
-        Contender("jieba, stock", "jieba"),
-    ]
-    own = own_set("segment", "test")
-    gold = {own.corpus: [sentence.words for sentence in own.sentences]}
-    gold |= {name: catalogue_test(name, mirror) for name in OTHER_DOMAINS}
-    text, scored = unspaced(catalogue_test("cnc", mirror)), [line for each in gold.values() for line in unspaced(each)]
-    speeds, scores = [], []
-    for who in contenders:
-        timed = text[:TEACHER_SENTENCES] if who.name == "segmenter" else text
-        one, two = measure(who, 1, timed, []), measure(who, 2, timed, scored)
-        answers = iter(two["answers"])
-        scores.append([who.name, *(f"{word_f1(each, list(islice(answers, len(each)))):.2f}" for each in gold.values())])
-        rates = (f"{rate / 1000:,.1f}" for rate in (one["per_cpu"], two["per_cpu"], two["per_second"]))
-        speeds.append(
-            [who.name, *rates, f"{one['latency'] * 1e6:,.0f}", f"{one['load']:.2f}", f"{one['megabytes']:.0f}"]
+def speed(cuts: dict[str, Cut], texts: list[str]) -> str:
+    queries = [text[:QUERY_LENGTH] for text in texts if len(text) >= QUERY_LENGTH]
+    rows = {name: [name] for name in cuts}
+    for inputs in (texts, queries):
+        seconds = median_seconds(
+            {name: partial(call_each, cut, inputs) for name, cut in cuts.items()}, time.process_time
         )
-    print(markdown_table(["word F1", *gold], scores), end="\n\n")
-    header = ["per CPU s, 1 thread", "per CPU s, 2 threads", "per second, 2 threads", "latency, µs", "load, s", "MB"]
-    print(markdown_table(["thousands of characters", *header], speeds))
+        for name, each in seconds.items():
+            figure = sum(map(len, texts)) / each / 1e6 if inputs is texts else each / len(queries) * 1e6
+            rows[name] += [f"{figure:.2f}", f"{seconds['rjieba'] / each:.2f}"]
+    header = ["million characters a CPU second", "× rjieba's speed", "µs a query", "× rjieba's speed"]
+    return markdown_table(["a call for each text", *header], list(rows.values()))
+
+
+def threads(texts: list[str]) -> str:
+    models = {str(count): judou.load("builtin:segmenter", threads=count) for count in (1, 2)}
+    jobs = {count: partial(stream, model.cut_many, texts * 4) for count, model in models.items()}
+    seconds = median_seconds(jobs, time.perf_counter)
+    rows = [
+        [count, f"{4 * sum(map(len, texts)) / each / 1e6:.2f}", f"{seconds['1'] / each:.2f}"]
+        for count, each in seconds.items()
+    ]
+    return markdown_table(["threads of `cut_many`", "million characters a second", "× one thread"], rows)
+
+
+def stream(cut_many: Callable[[list[str]], object], texts: list[str]) -> None:
+    for _ in cut_many(texts):
+        pass
+
+
+def start_up() -> str:
+    rows = []
+    for package in ("judou", "rjieba", "jieba"):
+        command = [sys.executable, "-c", _START.format(package=package)]
+        runs = [subprocess.check_output(command, stderr=subprocess.DEVNULL).split() for _ in range(ROUNDS)]
+        seconds, kilobytes = (median(map(float, column)) for column in zip(*runs, strict=True))
+        rows.append([package, f"{seconds:.3f}", f"{kilobytes / 1024:.0f}"])
+    return markdown_table(["", "import, load and first cut, s", "peak memory, MiB"], rows)
 
 
 if __name__ == "__main__":
-    with TemporaryDirectory() as scratch:
-        main(mirror_argument(__doc__), Path(scratch))
+    mirror, others = model_arguments(__doc__)
+    cuts = {"judou": judou.cut, "rjieba": rjieba.cut, "jieba": jieba.lcut}
+    print(accuracy(cuts | {other: judou.load(other).cut for other in others}, mirror), end="\n\n", flush=True)
+    texts = unspaced(catalogue_test("cnc", mirror))
+    cuts["judou, with 100,000 entries"] = judou.load("builtin:segmenter").with_words(commonest_words()).cut
+    print(speed(cuts, texts), threads(texts), start_up(), sep="\n\n")

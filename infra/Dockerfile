@@ -17,12 +17,14 @@ FROM ${BASE} AS stages
 # PyPI's own build of torch is the CUDA one, and brings CUDA's libraries. The node has the driver.
 ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu
 COPY . /tmp/judou/
-# Before pip 23.1, seqeval builds only with --use-pep517.
-RUN python3 -m venv /opt/judou \
+# gcc compiles the fast segmenter's kernel. Before pip 23.1, seqeval builds only with --use-pep517.
+RUN apt-get update -qq && apt-get install -qq --no-install-recommends gcc libc6-dev \
+    && export JUDOU_REQUIRE_KERNEL=1 \
+    && python3 -m venv /opt/judou \
     && cd /tmp/judou \
     && /opt/judou/bin/pip install --no-cache-dir --constraint constraints.txt --no-deps --index-url "$TORCH_INDEX" torch \
     && /opt/judou/bin/pip install --no-cache-dir --constraint constraints.txt --use-pep517 '.[train]' \
-    && cd / && rm -r /tmp/judou \
+    && cd / && rm -r /tmp/judou /var/lib/apt/lists/* \
     && useradd --uid 10001 --create-home judou \
     && install --directory --owner judou /minio /s3 /gcs
 # KFP's launcher keeps a pod's artifacts in the three folders above.

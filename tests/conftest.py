@@ -68,7 +68,12 @@ def fast(bundles):
     return judou.load(bundles["fast"])
 
 
-@pytest.fixture(scope="session", params=["segmenter", "fast"])
+@pytest.fixture(scope="session")
+def builtin():
+    return judou.load("builtin:segmenter")
+
+
+@pytest.fixture(scope="session", params=["segmenter", "fast", "builtin"])
 def any_segmenter(request):
     return request.getfixturevalue(request.param)
 

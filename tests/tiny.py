@@ -61,6 +61,7 @@ def assignments(encoder, punctuator_encoder=None):
         "punctuator.epochs=1",
         "spans.sentences=8",
         "student.epochs=4",
+        "student.open_words=false",
         "gate.floor.punctuate=0",
     ]
 

@@ -14,7 +14,7 @@ from judou.pipeline.graph import STAGES
 from judou.pipeline.records import StageHistory
 from judou.pipeline.summaries import RegistrationSummary
 from judou.registry.versions import Registry, Version
-from judou.runtime.bundle import WEIGHTS, read_manifest
+from judou.runtime.manifest import read_manifest, weights_digest
 from judou.settings.resolving import flatten, resolve_settings
 from judou.settings.schema import Settings
 
@@ -32,7 +32,7 @@ class VersionOrigin:
     def compared_with(self, report: Path) -> str:
         """Say whether the run of this report gave the version's weights."""
         history = StageHistory(records=[r for r in StageHistory.read(report).records if r.model == self.model])
-        weights = read_manifest(Path(history.summary(RegistrationSummary).reference))["files"][WEIGHTS]
+        weights = weights_digest(Path(history.summary(RegistrationSummary).reference))
         name = f"{self.version.name} version {self.version.number}"
         if weights == self.version.tags["weights_sha256"]:
             return f"The run gave the same weights as {name}."

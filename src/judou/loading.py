@@ -6,11 +6,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
+from judou.builtin import PREFIX, builtin_folder
 from judou.errors import JudouError
 from judou.extras import REGISTRY_PACKAGES, require_train
 from judou.lineage import encoders_of, public_encoder, public_stage
-from judou.runtime.bundle import MANIFEST, Model, load_bundle, read_manifest, verified_manifest
+from judou.runtime.bundle import load_bundle
+from judou.runtime.manifest import MANIFEST, read_manifest, verified_manifest
+
+if TYPE_CHECKING:
+    from judou.runtime.taggers import Model
 
 _UPGRADED_CARD = """
 ## What it holds of that text
@@ -25,7 +31,7 @@ has twice or more.
 def bundle_folder(reference: str) -> Iterator[Path]:
     """The folder of a bundle. One that had to be downloaded is gone afterwards."""
     if not reference.startswith("models:"):
-        yield Path(reference)
+        yield builtin_folder(reference) if reference.startswith(PREFIX) else Path(reference)
         return
     require_train(f"The reference {reference}, unlike a bundle folder,", REGISTRY_PACKAGES)
     from judou.registry.tracking import Tracking
@@ -37,8 +43,8 @@ def bundle_folder(reference: str) -> Iterator[Path]:
         yield folder
 
 
-def load_model(reference: str, threads: int | None = None) -> Model:
-    """Load the model of a bundle folder or a registry URI."""
+def load_model(reference: str, threads: int | None = None) -> "Model":
+    """Load the model of a bundle folder, a built-in name or a registry URI."""
     if threads is not None and threads < 1:
         raise JudouError(f"threads must be at least 1, or None for all cores; got {threads}.")
     with bundle_folder(reference) as folder:

@@ -50,7 +50,9 @@ def test_an_exported_bundle_works_with_no_registry_and_takes_a_dictionary(traine
     (tmp_path / "in.txt").write_text("我们明天见\n", "utf-8")
     (tmp_path / "words.txt").write_text("们明天 3 n\n", "utf-8")
     (tmp_path / "more.txt").write_text("天见\n", "utf-8")
-    outcome = cli("segment", "in.txt", "--model", "out/fast", "--dict", "words.txt", "--dict", "more.txt")
+    outcome = cli(
+        "segment", "in.txt", "--model", "out/fast", "--dict", "words.txt", "--dict", "more.txt", "--force-dict"
+    )
     assert outcome.out == "我 们明天 见\n"
 
 

@@ -52,8 +52,9 @@ def test_a_bundle_is_scored_with_its_known_words_and_without(released, released_
 
 def test_every_setting_keeps_its_value(released):
     stored = YAML().load(released.settings_file)
-    del stored["format_version"], stored["mrt.search"]
-    assert flatten(released.settings().model_dump()) == stored
+    gone = {"format_version", "mrt.search", "student.order", "student.embedding", "student.width", "student.layers"}
+    kept = {key: value for key, value in stored.items() if key not in gone}
+    assert flatten(released.settings().model_dump()) == kept | {"student.open_words": True}
 
 
 def test_every_corpus_has_the_same_sets(released, answers, cli):

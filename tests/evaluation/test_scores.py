@@ -80,4 +80,8 @@ def test_calibration_error_weighs_each_bin_by_its_answers():
 
 def test_a_word_is_right_only_if_both_its_edges_are(fast):
     text = TextSet("c", "dev", sentences=[SegmentedSentence(["天", "地人", "和"], [], "f", 1)])
-    assert [right for _, right in answers_on(fast.with_words(["天地", "人", "和"]), text)] == [False, False, True]
+    assert [right for _, right in answers_on(fast.with_words(["天地", "人", "和"], force=True), text)] == [
+        False,
+        False,
+        True,
+    ]

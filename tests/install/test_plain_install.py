@@ -39,6 +39,11 @@ def test_it_segments(environment, bundles, branch):
     assert done.stdout.split() == judou.load(bundles[branch]).cut("我们明天去学校。"), done.stderr
 
 
+def test_it_segments_at_once_with_the_built_in_model_and_the_kernel(environment):
+    done = run(environment, "judou", "segment", text="我们明天去图书馆。\n")
+    assert (done.stdout, done.stderr) == ("我们 明天 去 图书馆 。\n", "")
+
+
 def test_it_punctuates(environment, bundles, punctuator):
     done = run(environment, "judou", "punctuate", "--model", bundles["punctuate"], text="mai em đi học không\n")
     assert done.stdout == punctuator.restore("mai em đi học không") + "\n", done.stderr

@@ -1,53 +1,85 @@
+import lzma
+from itertools import pairwise, product
 from random import Random
 
 import numpy as np
 import pytest
 
 import tiny
+from flat_models import LETTERS, random_weights
 from judou import JudouError
 from judou.data.sentences import TextSet
-from judou.evaluation.counts import mean_f1
-from judou.models.fast_segmenter.export import check_student, export_student
+from judou.models.fast_segmenter.export import check_student, quantised
 from judou.models.fast_segmenter.soft_labels import SoftLabels, gold_labels, teachers_log_odds, texts_to_label
 from judou.models.fast_segmenter.training import train_student
-from judou.runtime.bundle import onnx_student, tagger_parts
+from judou.models.fast_segmenter.word_lists import levels_of, open_words
 from judou.runtime.segment.crf_decoder import CrfDecoder
-from judou.runtime.segment.fast_decoder import FastDecoder
-from judou.runtime.segment.segmenter import Segmenter
+from judou.runtime.segment.flat.features import MARGIN, WORD_COST
+from judou.runtime.segment.flat.spec import LEVEL_MASK, UNCOUNTED, FlatSpec
+from judou.runtime.segment.flat.weights import FlatWeights
+from judou.runtime.taggers import tagger_parts
 from judou.settings.resolving import resolve_settings
 from judou.tasks.segment.sentence import SegmentedSentence
 from judou.text.bmes import CLOSING
+from judou.text.codes import codes_of
 from judou.text.gaps import find_gaps
 
 TRAIN, DEV = tiny.starter("segment", "train"), tiny.starter("segment", "dev")
 
 
-def fit_student(folder, gold, labelled, *more):
-    fit = resolve_settings({}, "quick", ["student.epochs=6", *more]).student
+def fit_student(folder, gold, labelled, listed=None):
+    fit = resolve_settings({}, "quick", ["student.epochs=6"]).student
     lessons = (SoftLabels.of(gold_labels(sets)) for sets in (gold, labelled))
-    return train_student(*lessons, DEV, "starter", fit, tiny.train_context(folder))
+    return train_student(*lessons, listed or {}, DEV, FlatSpec("segment", "starter"), fit, tiny.train_context(folder))
 
 
-@pytest.mark.parametrize(("order", "layers"), [(1, 1), (2, 3), (3, 2), (4, 2)])
-def test_the_integer_graph_scores_as_torch_does(tmp_path, order, layers):
-    student, state = fit_student(tmp_path, TRAIN, [], f"student.order={order}", f"student.layers={layers}")
-    sample = student.ngrams.rows(student.ngrams.letters(SoftLabels.of(gold_labels(TRAIN)).codes, 9))
-    export_student(student, sample, tmp_path / "model.onnx")
-    assert check_student(student, sample, tmp_path / "model.onnx") < 0.01
-    exported = Segmenter(FastDecoder(student.spec, student.ngrams, onnx_student(tmp_path / "model.onnx")))
-    assert state.best_score > 70
-    assert mean_f1(exported, DEV) == pytest.approx(state.best_score, abs=0.6)
-    student.output.weight.data *= -1
+def test_the_integers_score_as_torch_does(tmp_path):
+    trained = fit_student(tmp_path, TRAIN, [])
+    weights = FlatWeights.from_bytes(quantised(trained.student, trained.sample).to_bytes())
+    assert trained.state.best_score > 70
+    assert check_student(trained.student, weights, trained.sample) < 0.01
+    trained.student.output.weight.data *= -1
     with pytest.raises(JudouError, match="differs from torch"):
-        check_student(student, sample, tmp_path / "model.onnx")
+        check_student(trained.student, weights, trained.sample)
 
 
-def test_labelled_text_teaches_what_gold_lacks(tmp_path):
-    little = [text.head(500) for text in TRAIN]
-    alone, taught = (
-        fit_student(tmp_path / str(len(labelled)), little, labelled)[1].best_score for labelled in ([], TRAIN)
+def test_labelled_text_and_a_word_list_each_teach_what_gold_lacks(tmp_path):
+    little = [text.head(1500) for text in TRAIN]
+    alone = fit_student(tmp_path / "alone", little, []).state.best_score
+    assert fit_student(tmp_path / "taught", little, TRAIN).state.best_score > alone + 8
+    assert fit_student(tmp_path / "listed", little, [], open_words()).state.best_score > alone + 8
+
+
+def test_the_best_cut_is_the_most_probable_of_all():
+    vocabulary, random = random_weights(4).vocabulary, Random(0)
+    for _ in range(50):
+        letters = vocabulary.letters(codes_of("".join(random.choices(LETTERS, k=8))))
+        features = vocabulary.features(letters)
+        levels = np.vstack([vocabulary.levels[letters], features.words & LEVEL_MASK])[:, MARGIN:].astype(int)
+        cuttings = product([0, 1], repeat=7)
+        chosen = (features.cuts[MARGIN : MARGIN + 7] >> 2) & 1
+        assert cost_of(chosen, levels) == min(cost_of(cuts, levels) for cuts in cuttings)
+
+
+def cost_of(cuts, levels):
+    words = list(pairwise([0, *np.flatnonzero(cuts) + 1, len(cuts) + 1]))
+    if any(end - start > 4 or (end - start > 1 and not levels[end - start - 1, start]) for start, end in words):
+        return np.inf
+    return sum(WORD_COST - levels[end - start - 1, start] for start, end in words)
+
+
+def test_a_list_gives_short_chinese_words_a_level_by_their_counts():
+    entries = [("云杉", 1000), ("云杉", None), ("冷杉", None), ("红松", 0), ("Oak", 9), ("东北红豆杉", 9), ("的", 1e12)]
+    assert levels_of(entries, {"红松": 9}) == {"云杉": 20, "冷杉": UNCOUNTED, "的": LEVEL_MASK}
+
+
+def test_the_open_words_are_those_of_the_published_lists(corpora):
+    rows = (
+        line.split("\t")
+        for line in lzma.decompress((corpora / "open/zh-words/jieba.txt.xz").read_bytes()).decode().splitlines()
     )
-    assert taught > alone + 10
+    published = levels_of(((word, float(count)) for word, count in rows), {})
+    assert len(published) > 300_000 and published.items() <= open_words().items()
 
 
 def test_the_teachers_labels_are_its_marginals(bundles):

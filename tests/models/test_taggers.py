@@ -16,7 +16,7 @@ from judou.models.punctuator.training import Stream, train_punctuator, training_
 from judou.models.segmenter.training import train_segmenter
 from judou.models.tagger.export import check_against_torch, export_int8, export_onnx, probe_frames
 from judou.models.tagger.network import Tagger
-from judou.runtime.bundle import assemble, onnx_network
+from judou.runtime.taggers import assemble, onnx_network
 from judou.tasks.punctuate.sentence import PunctuatedSentence
 from judou.tasks.segment.sentence import SegmentedSentence
 from judou.text.marks import LABELS

@@ -1,12 +1,15 @@
 """Which stages a run has, and which of them a change makes the cache miss."""
 
+from functools import partial
+from pathlib import Path
+
 import pytest
 
 import tiny
 from judou.data.dvc_store import write_listing
-from judou.pipeline.code_digest import modules_used
+from judou.pipeline.code_digest import code_digest, modules_used
 from judou.pipeline.context import StageContext
-from judou.pipeline.graph import STAGES, select_stages
+from judou.pipeline.graph import STAGES, select_stages, stage_named
 from judou.pipeline.plans import plan_run
 from judou.pipeline.run_spec import RunSpec
 from judou.settings.resolving import meanings, resolve_settings
@@ -50,7 +53,7 @@ def plans(encoders, tmp_path):
         (["adaptation.method=self-training"], {}, {"segment/adapt", *SHIPPING}),
         (["adaptation.epochs=9"], {}, set()),
         (["label.budget=5"], {}, FAST),
-        (["student.width=5"], {}, FAST - {"fast/label"}),
+        (["student.ngrams=5"], {}, FAST - {"fast/label"}),
         (["punctuator.head=crf"], {}, PUNCTUATE - PUNCTUATORS_DATA),
     ],
 )
@@ -128,3 +131,11 @@ def test_a_module_is_in_the_digest_of_the_stages_that_use_it(module, expected):
     assert {
         stage.function for stage in STAGES if stage.cached and f"judou.{module}" in modules_used(stage.module)
     } == expected
+
+
+@pytest.mark.parametrize("edited", ["network.c", "model.h", "model.bin"])
+def test_the_kernels_source_and_the_open_words_are_in_the_digest_of_distill(edited, monkeypatch):
+    digest, read_bytes = partial(code_digest.__wrapped__, stage_named("fast/distill").module), Path.read_bytes
+    before = digest()
+    monkeypatch.setattr(Path, "read_bytes", lambda path: read_bytes(path) + b" " * (path.name == edited))
+    assert digest() != before

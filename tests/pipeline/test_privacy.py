@@ -2,18 +2,18 @@
 
 import json
 
-import numpy as np
 import pytest
 
 from judou.data.sentences import TextSet
 from judou.evaluation.known_words import load_known_words, save_known_words
 from judou.models import MODEL_NAMES
-from judou.models.fast_segmenter.soft_labels import SoftLabels
-from judou.models.fast_segmenter.vocabulary import choose_ngrams
+from judou.models.fast_segmenter.soft_labels import SoftLabels, gold_labels
+from judou.models.fast_segmenter.vocabulary import choose_vocabulary
 from judou.registry.tracking import Tracking
 from judou.registry.versions import Registry
-from judou.runtime.segment.ngrams import UNKNOWN
+from judou.runtime.segment.flat.features import keys_of
 from judou.tasks.segment.sentence import SegmentedSentence
+from judou.text.bmes import tags_of_words
 from judou.text.codes import codes_of
 
 
@@ -36,7 +36,7 @@ def test_a_bundle_has_its_lineage_and_a_card_that_says_what_it_holds(trained, st
     assert all(stage["run_id"] and stage["code"] for stage in stages.values())
     card = (bundle / "README.md").read_text()
     assert "model-written and model-labelled" in card
-    assert {path.name for path in bundle.iterdir() if f"`{path.name}`" not in card} == {"model.onnx", "README.md"}
+    assert {path.name for path in bundle.iterdir() if f"`{path.name}`" not in card} <= {"model.onnx", "README.md"}
 
 
 def test_the_known_words_hold_no_number_no_address_and_no_rare_long_word(tmp_path):
@@ -48,8 +48,8 @@ def test_the_known_words_hold_no_number_no_address_and_no_rare_long_word(tmp_pat
     assert set(filter(load_known_words(tmp_path), {word for words in lines for word in words})) == {"图书馆", "雨伞"}
 
 
-def test_the_fast_segmenter_has_no_row_for_a_rare_run_of_three_characters():
-    texts = [f"{opening}图书馆" for opening in "天地人山水"] + [f"{opening}林小禾" for opening in "天地人山"] * 3
-    ngrams = choose_ngrams(SoftLabels.of((text, np.zeros(len(text), np.float16)) for text in texts), 3, 1000)
-    rows = [ngrams.rows(ngrams.letters(codes_of(word), 0))[0] for word in ("图书馆", "林小禾")]
-    assert [(row != UNKNOWN).tolist() for row in rows] == [[True, True, True], [True, True, False]]
+def test_the_fast_segmenter_lists_no_rare_long_word_and_no_number_of_the_text():
+    lines = [[opening, "图书馆", "一三八"] for opening in "天地人山水"] + [[each, "林小禾"] for each in "天地人山"] * 3
+    text = TextSet("c", "train", sentences=[SegmentedSentence(words, tags_of_words(words), "f", 1) for words in lines])
+    vocabulary = choose_vocabulary(SoftLabels.of(gold_labels([text])), {}, 1000)
+    assert (vocabulary.words >> 8).tolist() == [keys_of(vocabulary.alphabet[codes_of("图书馆")], 3)[0]]

@@ -19,7 +19,7 @@ from judou.pipeline.records import StageHistory
 from judou.pipeline.run_spec import RunSpec
 from judou.registry.tracking import Tracking
 from judou.registry.versions import Registry
-from judou.runtime.bundle import file_digest, read_manifest
+from judou.runtime.manifest import file_digest, read_manifest
 from judou.settings.resolving import resolve_settings
 from judou.workspace.adding import Addition, add_corpus
 from stage_chain import run_stages
@@ -61,14 +61,19 @@ def test_training_again_gives_the_same_weights_and_no_second_version(trained, re
         assert [version.aliases for version in registry.versions(name)] == [["challenger", "champion"]]
 
 
-def test_the_student_learns_from_raw_text_and_from_other_criteria_but_is_judged_on_its_own(trained_copy, rerun):
+def test_the_student_learns_from_raw_text_word_lists_and_other_criteria_but_is_judged_on_its_own(trained_copy, rerun):
     lines = (trained_copy.data / "segment/starter-science/text.txt").read_text().splitlines()
     shutil.rmtree(trained_copy.data / "segment/starter-science")
     for name, split, part in [("plain", "raw", lines[:100]), ("other", "train", lines[100:])]:
         (trained_copy.root / "new.txt").write_text("\n".join(part))
         manifest = Manifest(files=[], criterion=name, starter=True)
         add_corpus(trained_copy, Addition(name, "segment", {split: trained_copy.root / "new.txt"}, manifest))
-    outputs = rerun("segment")
+    (trained_copy.root / "new.txt").write_text("\ufeff青鸾峰 20 ns\r\n")
+    add_corpus(trained_copy, Addition("names", "segment", {}, word_list=trained_copy.root / "new.txt"))
+    outputs = rerun("segment", "student.open_words=true")
+    lists = judou.load(outputs["fast/distill"] / "bundle")._engine.lists
+    assert lists("青鸾峰") and lists("乌鲁木齐") and not lists("鸾峰青")
+    assert all(each in (outputs["fast/distill"] / "bundle/README.md").read_text() for each in ("- names:", "THUOCL"))
     unlabelled = [t for t in load_sets(outputs["segment/validate"], "raw", "train") if t.criterion != "starter"]
     assert len(unlabelled) == 2
     assert len(SoftLabels.load(outputs["fast/label"]).codes) == sum(text.size for text in unlabelled)

@@ -12,6 +12,7 @@ from mlflow.exceptions import MlflowException
 from mlflow.pyfunc.scoring_server import invocations
 
 import judou
+from judou.builtin import builtin_folder
 from judou.registry import packaging
 
 SPEECH = "hôm nay trời đẹp"
@@ -38,8 +39,15 @@ def test_a_punctuator_obeys_its_params(models, punctuator, params):
     assert ask(models["punctuate"], {"inputs": [SPEECH], "params": params}) == [punctuator.restore(SPEECH, **params)]
 
 
+def test_a_fast_segmenter_is_served_with_the_kernel_that_it_carries(tmp_path):
+    model = mlflow.pyfunc.load_model(str(saved(builtin_folder("builtin:segmenter"), tmp_path)))
+    engine = type(model.unwrap_python_model()._model._engine)
+    assert engine.__name__ == "KernelEngine" and engine.__module__.startswith("judou_serving_")
+    assert ask(model, {"inputs": ["今天下雨"]}) == [judou.cut("今天下雨")]
+
+
 def test_a_segmenter_obeys_its_criterion(models, segmenter, monkeypatch):
-    cutter = models["segment"].unwrap_python_model()._model._decoder
+    cutter = models["segment"].unwrap_python_model()._model._engine.decoder
     read, followed = cutter.read, []
     monkeypatch.setattr(cutter, "read", lambda gaps, criterion: followed.append(criterion) or read(gaps, criterion))
     for criterion in segmenter.criteria:

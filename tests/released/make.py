@@ -12,10 +12,11 @@ import tarfile
 from dataclasses import asdict
 from pathlib import Path
 
-import judou
-import tiny
 from judou.corpus.corpora import find_corpora
 from judou.corpus.setting_up import STARTER
+
+import judou
+import tiny
 from judou.text.bmes import TAGS, tags_of_words
 from judou.text.marks import MARKS
 

@@ -12,6 +12,11 @@ from judou import JudouError
 from judou.runtime.segment.entries import read_entries
 
 
+def words_in(source):
+    """As they are spelt, less those that a frequency of 0 removes."""
+    return {word for word, frequency in dict(read_entries(source)).items() if word and frequency != 0}
+
+
 def test_jiebas_files_load_as_they_are(tmp_path):
     lines = [
         "\ufeff云服务 5",
@@ -27,9 +32,9 @@ def test_jiebas_files_load_as_they_are(tmp_path):
     path = tmp_path / "words.txt"
     path.write_bytes("\r\n".join(lines).encode())
     expected = {"云服务", "林小禾", "青川", "Red Maple", "Red Oak", "台灯", "1,200"}
-    assert read_entries(path) == read_entries(str(path)) == expected
+    assert words_in(path) == words_in(str(path)) == expected
     with path.open(encoding="utf-8") as text, path.open("rb") as binary, codecs.open(path, "r", "utf-8") as wrapped:
-        assert read_entries(text) == read_entries(binary) == read_entries(wrapped) == expected
+        assert words_in(text) == words_in(binary) == words_in(wrapped) == expected
 
 
 @pytest.mark.parametrize("name", ["jieba", "thuocl"])
@@ -37,9 +42,9 @@ def test_every_word_of_a_published_dictionary_loads(corpora, name):
     text = lzma.decompress((corpora / f"open/zh-words/{name}.txt.xz").read_bytes()).decode()
     rows = [line.split("\t") for line in text.splitlines()]
     expected = {word for word, frequency in dict(row[:2] for row in rows).items() if frequency.strip("0")}
-    assert read_entries(io.StringIO(text)) == expected
+    assert words_in(io.StringIO(text)) == expected
     if name == "jieba":
-        assert read_entries(io.StringIO("".join(f"{word} {frequency} n\n" for word, frequency in rows))) == expected
+        assert words_in(io.StringIO("".join(f"{word} {frequency} n\n" for word, frequency in rows))) == expected
 
 
 @pytest.mark.parametrize(
@@ -63,7 +68,7 @@ def test_every_word_of_a_published_dictionary_loads(corpora, name):
     ],
 )
 def test_nothing_but_the_word_becomes_an_entry(line):
-    assert read_entries(io.StringIO(line)) == {"云杉木"}
+    assert words_in(io.StringIO(line)) == {"云杉木"}
 
 
 @pytest.mark.parametrize(
@@ -97,7 +102,7 @@ def test_nothing_but_the_word_becomes_an_entry(line):
     ],
 )
 def test_a_word_keeps_all_its_parts(line, word):
-    assert read_entries(io.StringIO(line)) == {word}
+    assert words_in(io.StringIO(line)) == {word}
 
 
 @pytest.mark.parametrize(
@@ -138,7 +143,7 @@ def test_a_word_keeps_all_its_parts(line, word):
 )
 def test_a_line_with_two_readings_is_refused_by_its_number(line):
     with pytest.raises(JudouError, match=r"line 3: "):
-        read_entries(io.StringIO(f"山谷\n\n{line}\n"))
+        words_in(io.StringIO(f"山谷\n\n{line}\n"))
 
 
 @pytest.mark.parametrize(
@@ -154,37 +159,37 @@ def test_a_line_with_two_readings_is_refused_by_its_number(line):
 )
 def test_what_may_be_a_header_is_refused(text):
     with pytest.raises(JudouError, match=r"line 1: .* header"):
-        read_entries(io.StringIO(text))
+        words_in(io.StringIO(text))
 
 
 def test_a_row_of_totals_is_refused_but_not_the_word():
     with pytest.raises(JudouError, match=r"line 3: .* total"):
-        read_entries(io.StringIO("云杉\t5\n红松\t7\n合计\t12"))
-    assert "合计" in read_entries(io.StringIO("云杉\t5\n红松\t7\n合计\t9"))
+        words_in(io.StringIO("云杉\t5\n红松\t7\n合计\t12"))
+    assert "合计" in words_in(io.StringIO("云杉\t5\n红松\t7\n合计\t9"))
 
 
 def test_a_file_that_cannot_be_read_is_refused_with_the_cause(tmp_path):
     with pytest.raises(JudouError, match="Cannot read the dictionary"):
-        read_entries(tmp_path / "words.txt")
+        words_in(tmp_path / "words.txt")
     with pytest.raises(JudouError, match="is not valid utf-8"):
-        read_entries(io.BytesIO("云服务".encode("gbk")))
+        words_in(io.BytesIO("云服务".encode("gbk")))
 
 
 def test_the_last_frequency_of_a_word_decides_whether_it_stays():
-    assert read_entries(
-        io.StringIO('云 5\n云 0\n山\n山\tn\t0\n水 0\n\ufeff水 1\n林\n林 n 0\n石\t"0"\n沙\t0.0E+00')
-    ) == {"水"}
+    assert words_in(io.StringIO('云 5\n云 0\n山\n山\tn\t0\n水 0\n\ufeff水 1\n林\n林 n 0\n石\t"0"\n沙\t0.0E+00')) == {
+        "水"
+    }
 
 
 def test_a_list_holds_bare_words_and_a_mapping_their_frequencies():
-    assert read_entries(["deep learning", " 云杉\n", "", "iPhone 15"]) == {"deep learning", "云杉", "iPhone 15"}
-    assert read_entries(Counter({"云杉": 2, "红松": 0}), earlier=["红松", "白桦"]) == {"云杉", "白桦"}
+    assert words_in(["deep learning", " 云杉\n", "", "iPhone 15"]) == {"deep learning", "云杉", "iPhone 15"}
+    assert words_in(Counter({"云杉": 2, "红松": 0}), earlier=["红松", "白桦"]) == {"云杉", "白桦"}
     for line in ("云杉 100 nz", "云杉\t100"):
         with pytest.raises(JudouError, match="entry 2"):
-            read_entries(["红松", line])
+            words_in(["红松", line])
 
 
 @pytest.mark.parametrize("table", [dict, pd.DataFrame])
 def test_a_table_is_not_read_as_its_column_names(table):
     with pytest.raises(TypeError, match="Give one column"):
-        read_entries(table({"word": ["云杉"]}))
+        words_in(table({"word": ["云杉"]}))

@@ -27,7 +27,11 @@ def model(bundles, tmp_path, request):
     folder = shutil.copytree(bundles[request.param], tmp_path / "bundle")
     loaded = judou.load(folder)
     shutil.rmtree(folder)
-    return loaded.with_words(["天下雨，我"]).with_criterion(loaded.criteria[-1]) if hasattr(loaded, "cut") else loaded
+    return (
+        loaded.with_words(["天下雨，我"], force=True).with_criterion(loaded.criteria[-1])
+        if hasattr(loaded, "cut")
+        else loaded
+    )
 
 
 @pytest.mark.parametrize("library", [pickle, cloudpickle])
@@ -42,7 +46,7 @@ def test_a_pickled_segmenter_keeps_its_criterion(segmenter):
 
 
 def test_joblib_saves_a_vectoriser_with_its_dictionary(any_segmenter, tmp_path):
-    vectoriser = CountVectorizer(analyzer=any_segmenter.with_words(["天下雨，我"]).cut).fit([TEXT])
+    vectoriser = CountVectorizer(analyzer=any_segmenter.with_words(["天下雨，我"], force=True).cut).fit([TEXT])
     joblib.dump(vectoriser, tmp_path / "vectoriser.joblib")
     loaded = joblib.load(tmp_path / "vectoriser.joblib")
     assert loaded.transform(["天下雨，我"])[0, loaded.vocabulary_["天下雨，我"]] == 1

@@ -9,8 +9,12 @@ import regex
 from hypothesis import given
 from hypothesis import strategies as st
 
+from flat_models import SPEC, constant_weights
 from judou import JudouError
-from judou.runtime.segment.fast_decoder import FastDecoder
+from judou.runtime.segment.array_engine import ArrayEngine
+from judou.runtime.segment.convolutional import ConvolutionalDecoder
+from judou.runtime.segment.flat.engine import KernelEngine
+from judou.runtime.segment.segmenter import Segmenter
 
 ANY_TEXT = st.text(
     st.characters(exclude_categories=[]) | st.sampled_from("今天 好。1.,a@:/\u200d\u0301👍🇻\r\n"), max_size=80
@@ -18,14 +22,15 @@ ANY_TEXT = st.text(
 
 
 def rigged(segmenter, cuts):
-    other = copy(segmenter)
-    other._decoder = cutter = copy(segmenter._decoder)
-    if isinstance(cutter, FastDecoder):
+    if isinstance(segmenter._engine, KernelEngine):
+        return Segmenter(KernelEngine(SPEC, constant_weights(cuts).to_bytes(), 1))
+    cutter = copy(segmenter._engine.decoder)
+    if isinstance(cutter, ConvolutionalDecoder):
         cutter._network = lambda rows: np.full(len(rows) - 2 * cutter._layers, 9 if cuts else -9, np.float32)
     else:
         scores = np.float32([0, 0, 0, 50] if cuts else [25, 50, 25, 0])
         cutter._network = lambda _, positions: np.tile(scores, (len(positions), 1))
-    return other
+    return Segmenter(ArrayEngine(cutter))
 
 
 @pytest.fixture(scope="module")

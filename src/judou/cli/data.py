@@ -38,6 +38,7 @@ def add(
     dev: Annotated[Path | None, Option(help="Labelled text that chooses the model.")] = None,
     test: Annotated[Path | None, Option(help="Labelled text that is only reported.")] = None,
     raw: Annotated[Path | None, Option(help="Unlabelled text.")] = None,
+    words: Annotated[Path | None, Option(help="A word list for the fast segmenter, in jieba's format.")] = None,
     criterion: Annotated[str | None, Option(help="The name of the rules by which its words are cut.")] = None,
     file_format: Annotated[Format | None, Option("--format", help="Found from each file if left out.")] = None,
     encoding: Encoding = "utf-8",
@@ -49,15 +50,15 @@ def add(
     workspace = Workspace.nearest()
     given: dict[Split, Path | None] = {"train": train, "dev": dev, "test": test, "raw": raw}
     paths = {split: path for split, path in given.items() if path}
-    if not paths:
-        raise JudouError("Name at least one file, with --train, --dev, --test or --raw.")
+    if not paths and not words:
+        raise JudouError("Name at least one file, with --train, --dev, --test, --raw or --words.")
     if append and replace:
         raise JudouError("--append and --replace exclude each other. Choose one.")
     from judou.workspace.adding import Addition
 
     if_present: Literal["refuse", "append", "replace"] = "append" if append else "replace" if replace else "refuse"
     manifest = Manifest(files=[], criterion=criterion) if criterion else Manifest(files=[])
-    _add(workspace, Addition(name, task, paths, manifest, file_format, encoding, if_present, column))
+    _add(workspace, Addition(name, task, paths, manifest, file_format, encoding, if_present, column, words))
 
 
 @app.command()
@@ -153,7 +154,9 @@ def _add(workspace: Workspace, addition: "Addition") -> None:
             print(
                 printable(f"  line {sentence.line}: {text[:_SHOWN_CHARACTERS]}{'…' * (len(text) > _SHOWN_CHARACTERS)}")
             )
-    print(f"{corpus.name} has these sentences: {_counts(corpus)}. The next `judou run` uses it.")
+    print(
+        f"{corpus.name} has {'these sentences: ' * bool(corpus.files)}{_counts(corpus)}. The next `judou run` uses it."
+    )
 
 
 def _criterion(corpus: Corpus) -> str:
@@ -161,4 +164,5 @@ def _criterion(corpus: Corpus) -> str:
 
 
 def _counts(corpus: Corpus) -> str:
-    return ", ".join(f"{text.split} {len(text.sentences):,}" for text in corpus.sets())
+    counts = [f"{text.split} {len(text.sentences):,}" for text in corpus.sets()]
+    return ", ".join(counts + ["a word list"] * bool(corpus.manifest.word_lists))

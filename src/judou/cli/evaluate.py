@@ -27,7 +27,7 @@ def evaluate(
     from judou.evaluation.results import results_on
     from judou.evaluation.tables import score_tables
     from judou.loading import bundle_folder
-    from judou.runtime.bundle import read_spec
+    from judou.runtime.manifest import read_spec
     from judou.runtime.segment.segmenter import known_criterion
 
     with bundle_folder(model) as bundle:

@@ -8,7 +8,9 @@ from judou.tasks.sentence import TaskName
 
 Profile = Annotated[str | None, Option("--profile", help="quick, cpu or paper, in place of judou.yaml's.")]
 Assignments = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Override a setting; repeatable.")]
-ModelReference = Annotated[str, Option("--model", metavar="REF", help="A registry URI or a bundle folder.")]
+ModelReference = Annotated[
+    str, Option("--model", metavar="REF", help="A registry URI, a bundle folder or a built-in model.")
+]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 TextFile = Annotated[str, Argument(metavar="[FILE|-]", help="UTF-8 text; stdin if left out.")]
 Encoding = Annotated[str, Option("--encoding", help="The files' encoding, such as gbk or utf-16.")]

@@ -1,37 +1,53 @@
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
+from judou.builtin import SEGMENTER
 from judou.cli.console import print_json
-from judou.cli.options import AsJson, ModelReference, TextFile
+from judou.cli.options import AsJson, TextFile
 from judou.cli.streaming import input_blocks, load_kind
+from judou.errors import JudouError
+from judou.locating import workspace_root
+from judou.runtime.segment.segmenter import Segmenter
 
 
 def segment(
     file: TextFile = "-",
-    model: ModelReference = "models:/segmenter@champion",
-    dictionaries: Annotated[
-        list[Path] | None, Option("--dict", metavar="FILE", help="Words to keep whole, one a line; repeatable.")
+    model: Annotated[
+        str | None,
+        Option("--model", metavar="REF", help="If left out: the champion, or with no workspace the built-in model."),
     ] = None,
+    dictionaries: Annotated[
+        list[Path] | None, Option("--dict", metavar="FILE", help="Words to keep whole where they fit; repeatable.")
+    ] = None,
+    force_dict: Annotated[bool, Option("--force-dict", help="Keep them whole wherever they occur.")] = False,
+    search: Annotated[bool, Option("--search", help="For a search index: add the words inside each word.")] = False,
     criterion: Annotated[str | None, Option(help="Follow this learnt criterion, and not the default one.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Cut Chinese text into words, separated by spaces. Each input line gives one output line."""
-    from judou.runtime.segment.segmenter import Segmenter
-
-    segmenter = load_kind(model, Segmenter)
+    if force_dict and not dictionaries:
+        raise JudouError("--force-dict changes how a dictionary applies. Name one with --dict.")
+    segmenter = load_kind(_default_model() if model is None else model, Segmenter)
     if criterion is not None:
         segmenter = segmenter.with_criterion(criterion)
     for dictionary in dictionaries or ():
-        segmenter = segmenter.with_words(dictionary)
+        segmenter = segmenter.with_words(dictionary, force=force_dict)
     for lines in input_blocks(file):
         if as_json:
-            for tokens in map(segmenter.tokenize, lines):
+            for tokens in segmenter.tokenize_many(lines, search=search):
                 print_json(
                     [{"text": t.text, "start": t.start, "end": t.end, "confidence": t.confidence} for t in tokens]
                 )
         else:
-            sys.stdout.writelines(" ".join(cut) + "\n" for cut in segmenter.cut_many(lines))
+            cuts = map(segmenter.cut_for_search, lines) if search else segmenter.cut_many(lines)
+            sys.stdout.writelines(" ".join(cut) + "\n" for cut in cuts)
             sys.stdout.flush()
+
+
+def _default_model() -> str:
+    has_registry = os.environ.get("MLFLOW_TRACKING_URI") or workspace_root()
+    return "models:/segmenter@champion" if has_registry else SEGMENTER

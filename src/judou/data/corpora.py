@@ -42,7 +42,7 @@ class Corpus:
 
     def unlisted_files(self) -> list[str]:
         """The files in the corpus's folder that its manifest does not list."""
-        listed = {MANIFEST, *(file.name for file in self.manifest.files)}
+        listed = {MANIFEST, *self.manifest.word_lists, *(file.name for file in self.manifest.files)}
         return [self.shown(path.name) for path in sorted(self.folder.glob("[!.]*")) if path.name not in listed]
 
     def sets(self) -> list[TextSet]:

@@ -16,12 +16,13 @@ MANIFEST = "corpus.yaml"
 MANIFEST_FORMAT = 2
 
 Share = Annotated[float, Field(ge=0, lt=0.5)]
+FileName = Annotated[str, Field(pattern=r"^\.*[^/\\.][^/\\]*$")]  # of a file or a folder beside the manifest
 
 
 class CorpusFile(Strict):
     """One file of a corpus: its split, and how to read it."""
 
-    name: str = Field(pattern=r"^\.*[^/\\.][^/\\]*$")  # of a file or a folder beside the manifest
+    name: FileName
     split: Split
     format: Format
     encoding: str = "utf-8"
@@ -40,6 +41,7 @@ class Manifest(Strict):
     """The content of a corpus's `corpus.yaml`."""
 
     files: list[CorpusFile]
+    word_lists: list[FileName] = Field(default_factory=list)  # dictionary files, for the fast segmenter
     holdout: Holdout = Holdout()
     criterion: str = Field(default="default", min_length=1)
     source: str = ""
@@ -51,6 +53,11 @@ class Manifest(Strict):
     @property
     def trains(self) -> bool:
         return any(file.split == "train" for file in self.files)
+
+    @property
+    def teaches(self) -> bool:
+        """Whether any model may learn from it."""
+        return bool(self.word_lists) or any(file.split in ("train", "raw") for file in self.files)
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
@@ -67,4 +74,5 @@ class Manifest(Strict):
     def write(self, folder: Path) -> None:
         """Write the manifest into a corpus's folder."""
         with (folder / MANIFEST).open("wb") as file:
-            YAML().dump({"format_version": MANIFEST_FORMAT} | self.model_dump(exclude_none=True), file)
+            content = self.model_dump(exclude_none=True, exclude=None if self.word_lists else {"word_lists"})
+            YAML().dump({"format_version": MANIFEST_FORMAT} | content, file)

@@ -6,7 +6,7 @@ import numpy as np
 
 from judou.data.sentences import TextSet
 from judou.evaluation.scoring import criterion_for
-from judou.runtime.bundle import Model
+from judou.runtime.taggers import Model
 from judou.tasks.base import Answer
 
 _BINS = 10

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from judou.data.sentences import FEWEST_TO_JUDGE, TextSet
 from judou.evaluation.scoring import predict
-from judou.runtime.bundle import Model
+from judou.runtime.taggers import Model
 
 Counts = NDArray[np.int64]  # (sentences, 2): the right answers, and the gold and predicted ones together
 

@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable, Collection, Sequence
 
 from judou.data.sentences import TextSet
-from judou.runtime.bundle import Model
+from judou.runtime.taggers import Model
 from judou.tasks.base import Predictions, Scores
 
 

@@ -1,5 +1,6 @@
 """Completes a bundle whose weights are written: the known words, the model card and the lineage."""
 
+from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -10,23 +11,26 @@ from judou.lineage import public_stage
 from judou.pipeline.context import StageContext
 from judou.pipeline.model_card import write_model_card
 from judou.pipeline.records import BUNDLE, Plan
-from judou.runtime.bundle import write_manifest
-from judou.runtime.segment.fast_decoder import StudentSpec
-from judou.runtime.spec import Spec
+from judou.runtime.manifest import AnySpec, write_manifest
 from judou.settings.resolving import nested_keys
 
 
-def complete_bundle(stage: StageContext, spec: Spec | StudentSpec, corpus: Path, weights: str) -> None:
-    """Add the rest to the bundle in the stage's output. `weights` names their precision."""
+def complete_bundle(
+    stage: StageContext, kind: str, spec: AnySpec, corpus: Path, weights: str, credits: Sequence[str] = ()
+) -> None:
+    """Add the rest to the bundle in the stage's output. `weights` names their format and precision.
+
+    `credits` are for the sources that are not among the corpora.
+    """
     bundle, model = stage.output / BUNDLE, stage.plan.model
     if model.task.tags_mark_words:
         save_known_words(load_sets(corpus, "train"), bundle)
-    write_model_card(bundle, model, spec, stage.history, weights)
+    write_model_card(bundle, model, spec, stage.history, weights, credits)
     stages = [
         *(_lineage(record, record.run_id) for record in stage.history.records),
         _lineage(stage.plan, stage.run.id),
     ]
-    write_manifest(bundle, spec, {"judou": version("judou"), "stages": stages})
+    write_manifest(bundle, kind, spec, {"judou": version("judou"), "stages": stages})
 
 
 def _lineage(plan: Plan, run_id: str) -> dict[str, Any]:

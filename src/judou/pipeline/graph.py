@@ -154,10 +154,10 @@ STAGES = [
     _training(
         FAST_SEGMENTER,
         "distill",
-        {"corpus": "segment/inject_noise", "labelled": "fast/label"},
+        {"corpus": "segment/inject_noise", "validated": "segment/validate", "labelled": "fast/label"},
         "Model",
         reads=("precision", "student", "default_criterion"),
-        libraries=(*_EXPORTING, "accelerate"),
+        libraries=("accelerate", "numpy", "regex", "seqeval", "torch", "transformers"),
         reported=True,
         cost=costs.distillation,
     ),

@@ -1,5 +1,6 @@
 """The page in a bundle that tells its user what it is, and what it learnt from."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from judou.data.sentences import STARTER_NOTICE
@@ -7,12 +8,11 @@ from judou.lineage import public_encoder
 from judou.models.base import ModelKind
 from judou.pipeline.records import StageHistory
 from judou.pipeline.summaries import AdaptationSummary, DataSummary
-from judou.runtime.segment.fast_decoder import StudentSpec
-from judou.runtime.spec import Spec
+from judou.runtime.manifest import AnySpec
 
 
 def write_model_card(
-    bundle: Path, model: ModelKind, spec: Spec | StudentSpec, history: StageHistory, weights: str
+    bundle: Path, model: ModelKind, spec: AnySpec, history: StageHistory, weights: str, credits: Sequence[str]
 ) -> None:
     """Write the bundle's README.md."""
     reads_raw = model.learns_from_raw_text or history.find(AdaptationSummary) is not None
@@ -24,7 +24,7 @@ def write_model_card(
         f"Trained with judou. Use it with `judou.load(FOLDER).{model.task.method}(text)`.",
         "",
         *([f"- {model.card.encoder_role}: {encoder}, whose licence applies too."] if encoder else []),
-        f"- Weights: ONNX, {weights}.",
+        f"- Weights: {weights}.",
         *(
             [f"- Criteria: {', '.join(spec.criteria)}. The default is {spec.default_criterion}."]
             if spec.criteria
@@ -38,6 +38,7 @@ def write_model_card(
             f"- {each.name}: {each.source or 'Added by the user.'} Terms: {each.terms or 'not given'}."
             for each in corpora
         ),
+        *(f"- {credit}" for credit in credits),
         "",
         "Expect lower accuracy on text unlike this. The registered version has the scores.",
         *([STARTER_NOTICE] if any(corpus.starter for corpus in corpora) else []),

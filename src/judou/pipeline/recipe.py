@@ -10,7 +10,7 @@ from judou.lineage import encoders_of, public_stage
 from judou.models import model_named
 from judou.pipeline.graph import select_stages
 from judou.registry.versions import Registry, Version
-from judou.runtime.bundle import read_manifest
+from judou.runtime.manifest import read_manifest
 from judou.settings.resolving import resolve_settings
 from judou.settings.schema import Settings
 

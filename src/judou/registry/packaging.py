@@ -11,12 +11,13 @@ from mlflow.pyfunc import FLAVOR_NAME, save_model
 from mlflow.types import ColSpec, ParamSchema, ParamSpec, Schema
 from mlflow.types.schema import Array, DataType
 
-from judou.runtime.bundle import read_spec
+from judou.runtime.manifest import read_spec
 from judou.tasks import task_named
 
 _PACKAGE = Path(__file__).parents[1]
 _SCRIPT = Path(__file__).with_name("pyfunc_model.py")
 _CARRIED = ("errors.py", "text/**/*", "runtime/**/*")
+_NOT_CARRIED = {"__pycache__", "kernel"}  # the built kernel is carried, and its source is not
 _REQUIREMENTS = ("mlflow", "numpy", "onnxruntime", "regex", "tokenizers")
 _PARAM_TYPES = {bool: DataType.boolean, str: DataType.string}
 
@@ -54,7 +55,7 @@ def _signature(bundle: Path) -> ModelSignature:
 def _carry_runtime(folder: Path) -> Path:
     """The copy is named by its digest, so it shadows neither an installed judou nor another model's copy."""
     found = (path.relative_to(_PACKAGE) for pattern in _CARRIED for path in _PACKAGE.glob(pattern) if path.is_file())
-    files = {name: (_PACKAGE / name).read_bytes() for name in sorted(found) if "__pycache__" not in name.parts}
+    files = {name: (_PACKAGE / name).read_bytes() for name in sorted(found) if _NOT_CARRIED.isdisjoint(name.parts)}
     digest = hashlib.sha256(b"".join(name.as_posix().encode() + content for name, content in files.items()))
     package = folder / f"judou_serving_{digest.hexdigest()[:12]}"
     for name, content in files.items():

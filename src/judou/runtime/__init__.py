@@ -1,4 +1,4 @@
-"""Runs exported bundles with numpy, onnxruntime and tokenizers.
+"""Runs exported bundles: the fast segmenter in C, and the others with numpy, onnxruntime and tokenizers.
 
 A registered model carries this package, `text` and `errors` under another name, so their imports are relative.
 """

@@ -1,13 +1,20 @@
 """Works through a stream of texts in batches, on several threads, in order and in bounded memory."""
 
+import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain, islice
 from typing import TypeVar
 
 Work = TypeVar("Work")
 Done = TypeVar("Done")
+
+
+def usable_cores() -> int:
+    """How many cores this process may use."""
+    if (limit := os.environ.get("PYTHON_CPU_COUNT", "")).isdecimal():  # as Python itself reads it from 3.13 on
+        return max(1, int(limit))
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def batches_of(texts: Iterable[str], characters: int) -> Iterator[list[str]]:
@@ -32,6 +39,8 @@ def ordered_map(work: Callable[[Work], Done], jobs: Iterator[Work], threads: int
     if len(first) < 2:
         yield from map(work, chain(first, jobs))
         return
+    from concurrent.futures import Future, ThreadPoolExecutor  # slow to import, and most programs never get here
+
     pending: deque[Future[Done]] = deque()
     with ThreadPoolExecutor(threads) as pool:
         for job in chain(first, jobs):

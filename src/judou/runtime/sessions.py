@@ -13,13 +13,7 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from ..errors import JudouError
-
-
-def usable_cores() -> int:
-    """How many cores this process may use."""
-    if (limit := os.environ.get("PYTHON_CPU_COUNT", "")).isdecimal():  # as Python itself reads it from 3.13 on
-        return max(1, int(limit))
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+from .batching import usable_cores
 
 
 class _OpenFile:

@@ -45,11 +45,8 @@ common:
     evaluations: 1
   student:
     <<: *fit
-    order: 2
+    open_words: true
     ngrams: 200000
-    embedding: 32
-    width: 48
-    layers: 3
     dropout: 0.4
     weight_decay: 0.3
     temperature: 2

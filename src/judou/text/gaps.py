@@ -24,33 +24,33 @@ _DATE = (
     rf"|(?:\d{{4}}(?=.(?:[0０]\d|[1１][012０１２])(?!\d))|[0０]\d++)[-－/／]{_NUMBER}"
 )
 _NUMERIC = rf"(?:(?=\d++[-－/／:：])(?:{_TIME}|{_DATE})|{_NUMBER})"
-_CASED = r"[[\p{Latin}&&\p{L}]\p{Lu}\p{Ll}]"
-_UNCASED = rf"[\p{{L}}--{_CASED}--\p{{Han}}--\p{{Bopomofo}}]"
-_LETTERS = rf"{_CASED}[{_CASED}\p{{M}}]*+"
+CASED = r"[[\p{Latin}&&\p{L}]\p{Lu}\p{Ll}]"
+UNCASED = rf"[\p{{L}}--{CASED}--\p{{Han}}--\p{{Bopomofo}}]"
+_LETTERS = rf"{CASED}[{CASED}\p{{M}}]*+"
 _CODE = (
-    rf"{_LETTERS}(?:(?=[\d\-－_＿])(?:{_LETTERS}|(?:(?<!\d)[-－])?{_NUMERIC}|[_＿](?={_CASED}|\d))++)?+"
-    rf"(?:(?<={_CASED})[+＋]{{2}}|(?<=(?<!{_CASED})[CcFfＣｃＦｆ])[#＃])?"
+    rf"{_LETTERS}(?:(?=[\d\-－_＿])(?:{_LETTERS}|(?:(?<!\d)[-－])?{_NUMERIC}|[_＿](?={CASED}|\d))++)?+"
+    rf"(?:(?<={CASED})[+＋]{{2}}|(?<=(?<!{CASED})[CcFfＣｃＦｆ])[#＃])?"
 )
 # `5G` and `7f3a` are codes. In `220V` and `5kg` the letters are a unit, and criteria differ on those.
 _UNBROKEN = regex.compile(
-    rf"{_NUMERIC}(?:(?={_LETTERS}\d){_CODE}|(?=\p{{Lu}}(?<![\d.．]\d\d.|[.．]\d.)(?!{_CASED})){_LETTERS})?"
-    rf"|{_CODE}|{_UNCASED}[{_UNCASED}\p{{M}}\u200c\u200d]*+",
+    rf"{_NUMERIC}(?:(?={_LETTERS}\d){_CODE}|(?=\p{{Lu}}(?<![\d.．]\d\d.|[.．]\d.)(?!{CASED})){_LETTERS})?"
+    rf"|{_CODE}|{UNCASED}[{UNCASED}\p{{M}}\u200c\u200d]*+",
     regex.V1,
 )
 # Flags are paired here: `\X` counts back to the start of their run at each one.
 _CLUSTER = regex.compile(r"\p{RI}{2}(?=\p{RI})|\X")
 
 _BLANK, _FULL_STOP, _EXCLAIMS, _TOUCHY, _CLINGS = 1, 2, 4, 8, 16
-_KINDS = np.zeros(len(PLANE), np.uint8)
+KINDS = np.zeros(len(PLANE), np.uint8)
 for _kind, _members in {
     _BLANK: WHITE_SPACE,
     _FULL_STOP: "[。｡]",
     _EXCLAIMS: "[！？!?]",
-    _TOUCHY: rf"[!-~\d\p{{Latin}}{_CASED}{_UNCASED}\p{{M}}{WIDE_SIGNS}＋]",
+    _TOUCHY: rf"[!-~\d\p{{Latin}}{CASED}{UNCASED}\p{{M}}{WIDE_SIGNS}＋]",
     _TOUCHY | _CLINGS: r"[\P{GCB=Other}--\p{GCB=Control}--\s]",
 }.items():
-    _KINDS[plane_flags(_members)] |= _kind
-_KINDS[-1] = _TOUCHY | _CLINGS
+    KINDS[plane_flags(_members)] |= _kind
+KINDS[-1] = _TOUCHY | _CLINGS
 
 
 class Gaps(NamedTuple):
@@ -64,7 +64,7 @@ class Gaps(NamedTuple):
 def find_gaps(text: str) -> Gaps:
     """The rule for the gap after each character: CUT, JOIN, or FREE for the model to decide."""
     codes = codes_of(text + " ")  # the end of the text is a boundary, as white space is
-    kinds = _KINDS.take(codes, mode="clip")
+    kinds = KINDS.take(codes, mode="clip")
     either = kinds[:-1] | kinds[1:]
     only_one = kinds[:-1] ^ kinds[1:]
     rules = (((either & (_BLANK | _FULL_STOP)) | (only_one & _EXCLAIMS)) != 0).view(np.uint8)  # CUT or FREE

@@ -14,11 +14,11 @@ from filelock import FileLock, Timeout
 from ruamel.yaml import YAML
 
 from judou.errors import JudouError
+from judou.locating import SETTINGS_FILE, workspace_root
 from judou.settings.resolving import resolve_settings
 from judou.settings.schema import Settings
 from judou.yaml_files import read_yaml
 
-SETTINGS_FILE = "judou.yaml"
 SETTINGS_FORMAT = 1
 
 _JOURNAL = "change.json"  # in the state folder, while a change of the data is being made
@@ -33,8 +33,8 @@ class Workspace:
     @classmethod
     def find(cls) -> "Workspace | None":
         """The workspace at or above the working directory, with whatever a killed command left put right."""
-        here = Path.cwd()
-        found = next((cls(folder) for folder in (here, *here.parents) if (folder / SETTINGS_FILE).is_file()), None)
+        root = workspace_root()
+        found = cls(root) if root else None
         if found:
             found._recover()
         return found

@@ -18,6 +18,7 @@ from judou.data.splits import holdout_share
 from judou.data.validation.suites import Suites
 from judou.data.validation.validator import check_file, raise_errors
 from judou.errors import JudouError
+from judou.runtime.segment.entries import read_entries
 from judou.tasks import TASKS
 from judou.tasks.sentence import TaskName
 from judou.workspace import Workspace
@@ -38,6 +39,7 @@ class Addition:
     encoding: str = "utf-8"
     if_present: Literal["refuse", "append", "replace", "refetch"] = "refuse"  # refetch replaces only the same download
     column: str | None = None  # of a table, by its header or its number
+    word_list: Path | None = None
 
 
 def add_corpus(workspace: Workspace, addition: Addition) -> tuple[Corpus, list[str]]:
@@ -49,6 +51,8 @@ def add_corpus(workspace: Workspace, addition: Addition) -> tuple[Corpus, list[s
         raise JudouError(f"{addition.name!r} cannot name a corpus. Use up to 64 letters, digits, `_`, `-` and `.`.")
     if "raw" in addition.paths and not TASKS[addition.task].uses_raw_text:
         raise JudouError("The punctuator has no use for raw text. Punctuated prose holds its labels: train on it.")
+    if addition.word_list and not TASKS[addition.task].tags_mark_words:
+        raise JudouError("Only the segmenter has a use for a word list. Give --task segment.")
     target = workspace.data / addition.task / addition.name
     verb = {"refuse": "add", "refetch": "fetch"}.get(addition.if_present, addition.if_present)
     with changing_data(workspace, f"{verb} {addition.name}") as change:
@@ -57,7 +61,7 @@ def add_corpus(workspace: Workspace, addition: Addition) -> tuple[Corpus, list[s
         manifest, draft = _first_draft(addition, present), change.scratch / "new"
         if TASKS[addition.task].has_criteria:
             _check_criterion(addition, manifest, before, workspace.settings().default_criterion)
-        if manifest.files:
+        if manifest.files or manifest.word_lists:
             shutil.copytree(target, draft)
         draft.mkdir(exist_ok=True)
         corpus = Corpus(addition.task, target, manifest)
@@ -137,6 +141,11 @@ def _take_files(addition: Addition, corpus: Corpus, draft: Path) -> list[str]:
         manifest.files.append(
             CorpusFile(name=name, split=split, format=file_format, encoding=addition.encoding, column=addition.column)
         )
+    if addition.word_list:
+        if not list(read_entries(addition.word_list)):
+            raise JudouError(f"{addition.word_list} has no words.")
+        manifest.word_lists.append(_free_name(draft, addition.word_list.name))
+        _copy(addition.word_list, draft / manifest.word_lists[-1])
     raise_errors(findings)
     manifest.write(draft)
     return [f"Warning: {finding.message}" for finding in findings]

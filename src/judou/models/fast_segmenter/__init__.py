@@ -5,9 +5,10 @@ from judou.models.base import Card, ModelKind
 from judou.models.cards import KNOWN_WORDS_NOTE
 from judou.tasks import TASKS
 
-_NGRAMS_NOTE = (
-    "`ngrams.npz`: the characters, and hashes of the pairs, that the text has twice or more. All digits count as one "
-    f"character, and so do all Latin letters. A longer n-gram needs {FEWEST_SENTENCES} sentences that have it."
+_VOCABULARY_NOTE = (
+    "`model.bin`: the characters and the pairs that the text has twice or more, and the Chinese words of up to four "
+    "characters of the word lists. All digits count as one character, and so do all Latin letters. A word of three or "
+    f"four characters is taken from the text only if {FEWEST_SENTENCES} or more sentences have it, and it is no number."
 )
 
 FAST_SEGMENTER = ModelKind(
@@ -15,7 +16,7 @@ FAST_SEGMENTER = ModelKind(
     branch="fast",
     task=TASKS["segment"],
     encoder_block="segmenter",
-    card=Card("Fast Chinese word segmenter", (_NGRAMS_NOTE, KNOWN_WORDS_NOTE), "Its teacher's encoder"),
+    card=Card("Fast Chinese word segmenter", (_VOCABULARY_NOTE, KNOWN_WORDS_NOTE), "Its teacher's encoder"),
     learns_from_raw_text=True,
     is_default=False,
 )

@@ -1,40 +1,27 @@
-"""The fast segmenter's network: tables of characters and n-grams, a few convolutions, and one logit for each gap."""
-
-from collections.abc import Iterator
+"""The fast segmenter's network: a sum of table rows for each gap, one hidden layer over three gaps, and a logit."""
 
 import torch
 from torch import Tensor, nn
 
-from judou.models.fast_segmenter.settings import StudentSettings
-from judou.runtime.segment.fast_decoder import FastDecoder, LogOdds, StudentSpec
-from judou.runtime.segment.ngrams import Ngrams, Rows
-from judou.runtime.segment.segmenter import Segmenter
+from judou.runtime.segment.flat.features import Vocabulary
+from judou.runtime.segment.flat.weights import HIDDEN, WIDTH
 
 
 class Student(nn.Module):
-    def __init__(self, ngrams: Ngrams, spec: StudentSpec, settings: StudentSettings) -> None:
-        super().__init__()
-        self.ngrams, self.spec = ngrams, spec
-        self.table = nn.Embedding(ngrams.row_count, settings.embedding)
-        nn.init.normal_(self.table.weight, std=0.1)
-        widths = [ngrams.order * settings.embedding] + [settings.width] * settings.layers
-        self.convolutions = nn.ModuleList(nn.Linear(3 * width, settings.width) for width in widths[:-1])
-        self.output = nn.Linear(settings.width, 1)
+    """The flat network in floats, for training."""
 
-    def activations(self, rows: Tensor) -> Iterator[Tensor]:
-        """Each convolution reads three positions, so it is one shorter at each end."""
-        hidden = self.table(rows).flatten(1)  # (positions, order × embedding)
-        for convolution in self.convolutions:
-            hidden = convolution(torch.cat([hidden[:-2], hidden[1:-1], hidden[2:]], 1)).relu()  # (positions, width)
-            yield hidden
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        super().__init__()
+        self.vocabulary = vocabulary
+        self.table = nn.EmbeddingBag(vocabulary.row_count, WIDTH, mode="sum")
+        nn.init.normal_(self.table.weight, std=0.03)
+        self.hidden = nn.Linear(3 * WIDTH, HIDDEN)
+        self.output = nn.Linear(HIDDEN, 1)
+
+    def layers(self, rows: Tensor) -> tuple[Tensor, Tensor]:
+        """The activation of each gap, and the hidden sums of all but the first and the last."""
+        active = self.table(rows).relu()  # (gaps, width)
+        return active, self.hidden(torch.cat([active[:-2], active[1:-1], active[2:]], 1))
 
     def forward(self, rows: Tensor) -> Tensor:
-        *_, hidden = self.activations(rows)
-        return self.output(hidden)[:, 0].float()
-
-    @torch.no_grad()
-    def network(self, rows: Rows) -> LogOdds:
-        return self(torch.from_numpy(rows).to(self.table.weight.device)).cpu().numpy()
-
-    def as_model(self) -> Segmenter:
-        return Segmenter(FastDecoder(self.spec, self.ngrams, self.network))
+        return self.output(self.layers(rows)[1].relu())[:, 0].float()

@@ -14,7 +14,7 @@ from judou.errors import JudouError
 from judou.evaluation.counts import mean_f1
 from judou.models.tagger.network import Frame, Tagger
 from judou.models.tagger.smooth_quant import smooth
-from judou.runtime.bundle import onnx_network
+from judou.runtime.taggers import onnx_network
 
 _SAMPLE = 2000  # characters or syllables of each set, from which the ranges of the channels are taken
 _TOLERANCE = 1e-2  # on scores of up to about 20; fp32 rounding leaves about 1e-5

@@ -19,8 +19,9 @@ from judou.errors import JudouError
 from judou.models.tagger.bilstm import read_padded
 from judou.models.tagger.crf import bmes_crf
 from judou.models.tagger.settings import Head
-from judou.runtime.bundle import TOKENIZER, Model, assemble
+from judou.runtime.manifest import TOKENIZER
 from judou.runtime.spec import Ids, Spec
+from judou.runtime.taggers import Model, assemble
 from judou.tasks import task_named
 from judou.training.batches import padded
 

@@ -3,22 +3,23 @@
 from pathlib import Path
 
 from judou.data.sentences import load_sets
+from judou.data.word_lists import load_word_lists
 from judou.errors import JudouError
 from judou.evaluation.scoring import deciding_sets
-from judou.models.fast_segmenter.export import check_student, export_student
+from judou.models.fast_segmenter.export import check_student, quantised
 from judou.models.fast_segmenter.soft_labels import SoftLabels, gold_labels
 from judou.models.fast_segmenter.training import train_student
+from judou.models.fast_segmenter.word_lists import OPEN_WORDS_CREDIT, levels_of, open_words
 from judou.pipeline.bundling import complete_bundle
 from judou.pipeline.context import StageContext
 from judou.pipeline.records import BUNDLE
 from judou.pipeline.summaries import TrainingSummary
 from judou.pipeline.training import summarise, train_context
-from judou.runtime.bundle import NGRAMS, WEIGHTS
+from judou.runtime.manifest import FLAT_WEIGHTS
+from judou.runtime.segment.flat.spec import FlatSpec
 
-_SAMPLE = 200_000  # characters from which the ranges of the activations are taken
 
-
-def distill(stage: StageContext, corpus: Path, labelled: Path | None = None) -> TrainingSummary:
+def distill(stage: StageContext, corpus: Path, validated: Path, labelled: Path | None = None) -> TrainingSummary:
     """Write the fast segmenter's bundle. With no labelled text, it learns from gold alone."""
     settings, criterion = stage.settings.student, stage.settings.default_criterion
     gold = SoftLabels.of(gold_labels(text for text in load_sets(corpus, "train") if text.criterion == criterion))
@@ -26,13 +27,14 @@ def distill(stage: StageContext, corpus: Path, labelled: Path | None = None) -> 
         raise JudouError(f"No training text is left for the default_criterion {criterion!r}.")
     dev = [text.dev_sample(settings.dev_size) for text in deciding_sets(load_sets(corpus, "dev"), [criterion])]
     taught = SoftLabels.load(labelled) if labelled else SoftLabels.of([])
-    student, state = train_student(gold, taught, dev, criterion, settings, train_context(stage))
+    listed = levels_of(load_word_lists(validated), open_words() if settings.open_words else {})
+    spec = FlatSpec(stage.plan.model.task.name, criterion)
+    trained = train_student(gold, taught, listed, dev, spec, settings, train_context(stage))
 
-    bundle = stage.output / BUNDLE
-    bundle.mkdir()
-    sample = student.ngrams.rows(student.ngrams.letters(gold.codes[:_SAMPLE], settings.layers + settings.order))
-    export_student(student.cpu(), sample, bundle / WEIGHTS)
-    stage.run.log_metrics({"difference_from_torch": check_student(student, sample, bundle / WEIGHTS)})
-    student.ngrams.save(bundle / NGRAMS)
-    complete_bundle(stage, student.spec, corpus, "int8")
-    return summarise(state, "F1")
+    weights = quantised(trained.student, trained.sample)
+    stage.run.log_metrics({"difference_from_torch": check_student(trained.student, weights, trained.sample)})
+    (stage.output / BUNDLE).mkdir()
+    (stage.output / BUNDLE / FLAT_WEIGHTS).write_bytes(weights.to_bytes())
+    credits = [OPEN_WORDS_CREDIT] if settings.open_words else []
+    complete_bundle(stage, "flat", spec, corpus, "int8, for judou's kernel", credits)
+    return summarise(trained.state, "F1")

@@ -13,8 +13,9 @@ from judou.pipeline.bundling import complete_bundle
 from judou.pipeline.context import StageContext
 from judou.pipeline.records import BUNDLE
 from judou.pipeline.summaries import Summary
-from judou.runtime.bundle import TOKENIZER, WEIGHTS, assemble, onnx_network
+from judou.runtime.manifest import TOKENIZER, WEIGHTS
 from judou.runtime.spec import Spec
+from judou.runtime.taggers import assemble, onnx_network
 
 _CONFIDENCE = 0.99
 
@@ -38,7 +39,7 @@ def export(stage: StageContext, corpus: Path, trained: Path) -> Summary:
             chosen = fp32 if can_judge(dev) and loses_too_much(counts["int8"], counts["fp32"], tolerance) else int8
         chosen.rename(bundle / WEIGHTS)
     tagger.tokenizer.save(str(bundle / TOKENIZER), pretty=False)
-    complete_bundle(stage, spec, corpus, chosen.stem)
+    complete_bundle(stage, "tagger", spec, corpus, f"ONNX, {chosen.stem}")
 
     stage.run.log_metrics(metrics)
     scores = "".join(f"; dev F1 {f1:.2f} in {name[:4]}" for name, f1 in metrics.items() if name.endswith("_f1"))

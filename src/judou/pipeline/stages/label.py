@@ -10,10 +10,9 @@ from judou.pipeline.context import StageContext
 from judou.pipeline.records import BUNDLE
 from judou.pipeline.resuming import resumed
 from judou.pipeline.summaries import Summary
-from judou.runtime.batching import ordered_map
-from judou.runtime.bundle import tagger_parts
+from judou.runtime.batching import ordered_map, usable_cores
 from judou.runtime.segment.crf_decoder import CrfDecoder
-from judou.runtime.sessions import usable_cores
+from judou.runtime.taggers import tagger_parts
 
 _ENOUGH = 1_000_000  # characters
 _MORE_TEXT = (

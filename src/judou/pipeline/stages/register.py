@@ -24,7 +24,8 @@ from judou.registry.gate import CRITERION_TAG, DROPPED_TAG, STARTER_TAG, Gate, G
 from judou.registry.packaging import save_pyfunc
 from judou.registry.tracking import metric_name
 from judou.registry.versions import CHALLENGER, Registry, Version
-from judou.runtime.bundle import WEIGHTS, load_bundle, read_manifest, read_spec
+from judou.runtime.bundle import load_bundle
+from judou.runtime.manifest import read_spec, weights_digest
 from judou.settings.resolving import flatten, nested_keys
 from judou.settings.schema import Settings
 from judou.training.encoder_sources import local_folder
@@ -50,7 +51,7 @@ def register(stage: StageContext, corpus: Path, exported: Path, evaluated: Path)
     if adaptation := stage.history.find(AdaptationSummary):
         dev += [text for text in sets if text.name in adaptation.dev_sets and text not in dev]
     key = StageHistory.read(exported).records[-1].key
-    identity = {"key": key, "weights_sha256": read_manifest(bundle)["files"][WEIGHTS]}
+    identity = {"key": key, "weights_sha256": weights_digest(bundle)}
     earlier = next((each for each in registry.versions(name) if identity.items() <= each.tags.items()), None)
     version = earlier or _add(stage, registry, bundle, identity | _lineage_tags(stage, pipeline, dev))
     if "verdict" not in version.tags:  # new, or its run was killed before the gate

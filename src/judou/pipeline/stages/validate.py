@@ -5,6 +5,7 @@ from pathlib import Path
 from judou.data.corpora import Corpus, find_corpora
 from judou.data.sentences import save_sets
 from judou.data.validation import validator
+from judou.data.word_lists import save_word_lists
 from judou.pipeline.context import StageContext
 from judou.pipeline.summaries import CorpusCredit, DataSummary, SetSize
 
@@ -14,13 +15,14 @@ def validate(stage: StageContext, data: Path) -> DataSummary:
     corpora = find_corpora(data, stage.plan.model.task.name)
     valid = validator.validate(corpora, stage.settings.keep_overlap)
     save_sets(valid.sets, stage.output)
+    save_word_lists(corpora, stage.output)
     warnings = valid.messages(stage.settings.keep_overlap)
     stage.run.log_metrics({f"{text.name}/size": text.size for text in valid.sets})
     return DataSummary(
         headline=f"{len(valid.sets)} sets; warnings: {len(warnings)}",
         warnings=warnings,
         sets=[SetSize(name=t.name, criterion=t.criterion, sentences=len(t.sentences), size=t.size) for t in valid.sets],
-        corpora=[_credit(each) for each in corpora if any(f.split in ("train", "raw") for f in each.manifest.files)],
+        corpora=[_credit(each) for each in corpora if each.manifest.teaches],
     )
 
 

@@ -1,8 +1,10 @@
 """The accurate segmenter's decisions: an encoder's scores, decoded by a CRF."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from ...text.bmes import CLOSING, B, E, M, S, tags_of_length
@@ -13,12 +15,30 @@ from ..lattice import Lattice, Scores
 from ..spec import Network, Spec
 from ..units import character_reader
 
+_OVERCONFIDENCE = 2  # its log-odds, over those of the fast segmenter, for which the dictionary's limits are set
+
 
 @dataclass(frozen=True)
 class CrfDecoding:
     gaps: Gaps
     seen: Offsets  # the characters that are not white space
-    lattice: Lattice
+    unruled: Lattice
+
+    @cached_property
+    def lattice(self) -> Lattice:
+        """The paths that obey the rules."""
+        emissions, rules = self.unruled.emissions.copy(), self.gaps.rules[self.seen]
+        emissions[np.ix_(rules == CUT, (B, M))] = -np.inf
+        emissions[np.ix_(rules == JOIN, CLOSING)] = -np.inf
+        return replace(self.unruled, emissions=emissions)
+
+    def under(self, gaps: Gaps) -> "CrfDecoding":
+        return replace(self, gaps=gaps)
+
+    def edge_odds(self) -> NDArray[np.float32]:
+        odds = np.full(len(self.gaps.codes), np.inf, np.float32)
+        odds[self.seen] = self.log_odds() / _OVERCONFIDENCE
+        return odds
 
     def cuts(self) -> Flags:
         cuts = self.gaps.rules == CUT
@@ -46,8 +66,5 @@ class CrfDecoder:
 
     def read(self, gaps: Gaps, criterion: str) -> CrfDecoding:
         seen = np.flatnonzero(~gaps.blank)
-        units, rules = list(map(self._unit, text_of(gaps.codes[seen]))), gaps.rules[seen]
-        emissions = self._spec.emissions(self._network, units, criterion)  # (characters, tags)
-        emissions[np.ix_(rules == CUT, (B, M))] = -np.inf
-        emissions[np.ix_(rules == JOIN, CLOSING)] = -np.inf
-        return CrfDecoding(gaps, seen, self._spec.lattice(emissions))
+        units = list(map(self._unit, text_of(gaps.codes[seen])))
+        return CrfDecoding(gaps, seen, self._spec.lattice(self._spec.emissions(self._network, units, criterion)))

@@ -1,32 +1,37 @@
-"""A user's dictionary: words that decoding must keep whole."""
-
-from typing import Any
+"""Applies a user's dictionary to a text, in NumPy."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...text.codes import Flags, inside
 from ...text.gaps import CUT, JOIN, Gaps
 from .trie import Indices, Trie
+from .user_words import LEAST_ODDS, UserWords, folding_table
 
 _ROUNDS = 2
 
 
 class Dictionary:
-    def __init__(self, words: frozenset[str]) -> None:
-        self.words = words
-        self._trie = Trie(words)
+    """A user's words, ready to be found in text."""
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Dictionary, (self.words,)  # the trie is many times larger
+    def __init__(self, words: UserWords) -> None:
+        limits = (-np.inf if forced else LEAST_ODDS[: len(word)][-1] for word, forced in words.items())
+        self._trie = Trie(list(words), np.fromiter(limits, np.float32))
+        self._folded = np.frombuffer(folding_table(), np.uint16)
 
-    def constrain(self, gaps: Gaps) -> None:
-        """Of entries that overlap, the leftmost wins, and then the longest. None may end where the rules join."""
-        may_end = gaps.rules != JOIN
-        lengths = self._trie.longest(gaps.codes, np.append(True, may_end)[:-1], may_end)
+    def constrained(self, gaps: Gaps, edge_odds: NDArray[np.float32]) -> Gaps:
+        """The gaps, with the entries that win made certain words.
+
+        An entry needs two edges that the model finds likely enough. Of those that overlap, the leftmost wins, and then
+        the longest.
+        """
+        codes = np.where(gaps.codes < len(self._folded), self._folded.take(gaps.codes, mode="clip"), gaps.codes)
+        lengths, rules = self._trie.longest(codes, np.append(np.inf, edge_odds)), gaps.rules.copy()
         starts = np.flatnonzero(lengths != 0)
         starts, stops = _leftmost(starts, starts + lengths.take(starts))
-        np.putmask(gaps.rules, inside(starts, stops - 1, len(gaps.rules)), JOIN)
-        gaps.rules[starts - 1] = gaps.rules[stops - 1] = CUT  # index -1 is the text's end, which is a cut anyway
+        np.putmask(rules, inside(starts, stops - 1, len(rules)), JOIN)
+        rules[starts - 1] = rules[stops - 1] = CUT  # index -1 is the text's end, which is a cut anyway
+        return gaps._replace(rules=rules)
 
 
 def _leftmost(starts: Indices, stops: Indices) -> tuple[Indices, Indices]:

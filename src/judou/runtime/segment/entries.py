@@ -34,18 +34,8 @@ _TOTAL = re.compile(r"(?i)totals?|sum|合[计計]|[总總][计計]")
 _NO_WORD = re.compile(r"\t\s*\d+(?:\t.*|\s*)")
 
 
-def read_entries(source: Source, earlier: Iterable[str] = ()) -> frozenset[str]:
-    """The earlier words with those of the source. As in jieba, a frequency of 0 removes a word."""
-    words = set(earlier)
-    for word, frequency in _entries(source):
-        if frequency == 0:
-            words.discard(word)
-        elif word:
-            words.add(word)
-    return frozenset(words)
-
-
-def _entries(source: Any) -> Iterable[Entry]:
+def read_entries(source: Any) -> Iterable[Entry]:
+    """The entries of a `Source`, in order."""
     if isinstance(source, str | os.PathLike):
         try:
             return _file_entries(io.BytesIO(Path(source).read_bytes()), os.fspath(source))

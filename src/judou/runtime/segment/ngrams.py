@@ -1,4 +1,4 @@
-"""The fast segmenter's input: at each character, a table row for it and for each n-gram around it."""
+"""The input of a convolutional bundle: at each character, a table row for it and for each n-gram around it."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -25,7 +25,7 @@ class Ngrams:
         self.alphabet, self.slots = alphabet, list(slots)
         self._letters = alphabet.astype(np.int64)
         self.order = len(slots) + 1
-        self.letter_count = self.row_count = max(int(alphabet.max()), UNKNOWN) + 1
+        self.row_count = max(int(alphabet.max()), UNKNOWN) + 1
         self._rows_by_slot = []
         for known in slots:
             self._rows_by_slot.append(np.full(1 << SLOT_BITS, UNKNOWN, np.int32))
@@ -51,9 +51,6 @@ class Ngrams:
             first = edge - column // 2  # centres the n-gram on the gap after the character
             rows[:, column] = self._rows_by_slot[column - 1].take(slots[first : first + count])
         return rows
-
-    def save(self, path: Path) -> None:
-        np.savez(path, self.alphabet, *self.slots)
 
     @classmethod
     def load(cls, path: Path) -> "Ngrams":

@@ -1,19 +1,24 @@
-"""The Chinese word segmenter: the text contract, around a decoder that decides the free gaps."""
+"""The Chinese word segmenter that users hold."""
 
 from collections.abc import Iterable, Iterator
-from copy import copy
 from dataclasses import dataclass
-from itertools import accumulate, chain
-from typing import Protocol
+from functools import cached_property, lru_cache, partial
+from itertools import chain
+from typing import TYPE_CHECKING, Any
 
 from ...errors import JudouError
-from ...text.codes import Flags
-from ...text.gaps import Gaps, find_gaps
-from ...text.slicing import Offsets, word_spans, words_between
-from ..arguments import many_texts, one_text
+from ..arguments import many_texts
 from ..batching import batches_of, ordered_map
-from .dictionary import Dictionary
-from .entries import Source, read_entries
+from .engine import Engine
+from .search import Part, parts_of
+from .user_words import UserWords, folded, merged
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from .entries import Source
+
+_REMEMBERED_WORDS = 100_000  # whose parts are kept for the next search call
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,89 +31,88 @@ class Token:
     confidence: float
 
 
-class Decoding(Protocol):
-    """What a decoder makes of one text."""
-
-    def cuts(self) -> Flags:
-        """Whether a word or white space ends after each character."""
-
-    def confidences(self, starts: Offsets, ends: Offsets) -> list[float]: ...
-
-
-class Decoder(Protocol):
-    criteria: list[str]
-    default_criterion: str
-    batch_characters: int  # 0 where texts must be read one at a time
-    separator: str  # white space across which the decoder sees nothing
-    threads: int  # for batches
-
-    def read(self, gaps: Gaps, criterion: str) -> Decoding: ...
-
-
 class Segmenter:
     """Cuts text into words. Get one from `judou.load`; threads may share it."""
 
-    def __init__(self, decoder: Decoder) -> None:
-        self._decoder = decoder
-        self._criterion = decoder.default_criterion
-        self._dictionary: Dictionary | None = None
+    def __init__(self, engine: Engine, criterion: str | None = None, words: UserWords | None = None) -> None:
+        self._engine, self._words = engine, words or {}
+        self._criterion = engine.default_criterion if criterion is None else criterion
+        self._reader = engine.reader(self._criterion, self._words)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Segmenter, (self._engine, self._criterion, self._words)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Segmenter":
+        return self  # it never changes, and scikit-learn copies its parameters for every fit
 
     @property
     def criteria(self) -> list[str]:
         """The names that `with_criterion` takes."""
-        return sorted(self._decoder.criteria)
+        return sorted(self._engine.criteria)
 
     @property
     def criterion(self) -> str:
+        """The criterion that it follows."""
         return self._criterion
 
     def with_criterion(self, name: str) -> "Segmenter":
         """A segmenter that follows another of the learnt criteria. This one is unchanged."""
-        other = copy(self)
-        other._criterion = known_criterion(name, self.criteria)
-        return other
+        if name == self._criterion:
+            return self
+        return Segmenter(self._engine, known_criterion(name, self.criteria), self._words)
 
-    def with_words(self, words: Source) -> "Segmenter":
-        """A segmenter that also keeps these words whole: a list, a path or an open file. This one is unchanged."""
-        other = copy(self)
-        other._dictionary = Dictionary(read_entries(words, self._dictionary.words if self._dictionary else ()))
-        return other
+    def with_words(self, words: "Source", *, force: bool = False) -> "Segmenter":
+        """A segmenter that also knows these words: a list, a path or an open file. This one is unchanged.
+
+        An entry gives way where the text plainly means other words. With `force`, it is a word wherever it occurs.
+        """
+        from .entries import read_entries
+
+        return Segmenter(self._engine, self._criterion, merged(self._words, read_entries(words), force))
 
     def cut(self, text: str) -> list[str]:
         """The words of the text, without its white space."""
-        return self._cut_batch([one_text(text)])[0]
+        return self._reader.cut(text)
 
     def cut_many(self, texts: Iterable[str]) -> Iterator[list[str]]:
-        """What `cut` gives for each text. The fast model reads ahead, and is many times faster this way."""
-        batches = batches_of(many_texts(texts), self._decoder.batch_characters)
-        return chain.from_iterable(ordered_map(self._cut_batch, batches, self._decoder.threads))
+        """What `cut` gives for each text. The fast model reads ahead, and shares the work among the cores."""
+        batches = batches_of(many_texts(texts), self._engine.batch_characters)
+        return chain.from_iterable(ordered_map(self._reader.cut_batch, batches, self._engine.threads))
 
-    def tokenize(self, text: str) -> list[Token]:
-        """The words of the text, with their offsets and confidences."""
-        if not one_text(text).strip():
-            return []
-        gaps, decoding = self._read(text)
-        starts, ends = word_spans(gaps, decoding.cuts())
-        columns = zip(starts.tolist(), ends.tolist(), decoding.confidences(starts, ends), strict=True)
-        return [Token(text[start:end], start, end, confidence) for start, end, confidence in columns]
+    def cut_for_search(self, text: str) -> list[str]:
+        """The words of the text, each after the shorter words inside it. Use it for an index, and `cut` for a query."""
+        return [word[start:end] for word in self.cut(text) for start, end in self._parts_of(word)]
 
-    def _cut_batch(self, texts: list[str]) -> list[list[str]]:
-        separator = self._decoder.separator
-        joined = separator.join(texts)
-        if not joined or joined.isspace():
-            return [[] for _ in texts]
-        gaps, decoding = self._read(joined)
-        edges = [*accumulate([len(text) + len(separator) for text in texts[:-1]], initial=0), len(joined)]
-        return words_between(joined, gaps, decoding.cuts(), edges)
+    def tokenize(self, text: str, *, search: bool = False) -> list[Token]:
+        """The words of the text, with their offsets and confidences.
 
-    def _read(self, text: str) -> tuple[Gaps, Decoding]:
-        gaps = find_gaps(text)
-        if self._dictionary:
-            self._dictionary.constrain(gaps)
-        return gaps, self._decoder.read(gaps, self._criterion)
+        With `search`, they are those of `cut_for_search`, and a part has the confidence of its word.
+        """
+        spans = self._reader.spans(text)
+        if search:
+            spans = [
+                (start + first, start + stop, confidence)
+                for start, end, confidence in spans
+                for first, stop in self._parts_of(text[start:end])
+            ]
+        return [Token(text[start:end], start, end, confidence) for start, end, confidence in spans]
+
+    def tokenize_many(self, texts: Iterable[str], *, search: bool = False) -> Iterator[list[Token]]:
+        """What `tokenize` gives for each text."""
+        return map(partial(self.tokenize, search=search), many_texts(texts))
+
+    @cached_property
+    def _parts_of(self) -> "Callable[[str], list[Part]]":
+        lists, words = self._engine.lists, self._words  # and not `self`, which the cache would then keep alive
+
+        def is_listed(part: str) -> bool:
+            return lists(part) or (bool(words) and folded(part) in words)
+
+        return lru_cache(_REMEMBERED_WORDS)(partial(parts_of, spans=self._reader.spans, is_listed=is_listed))
 
 
 def known_criterion(name: str, criteria: Iterable[str]) -> str:
+    """The name, or an error that lists the criteria."""
     if name not in criteria:
         known = ", ".join(sorted(criteria)) or "none"
         raise JudouError(f"This model has not learnt the criterion {name!r}. It knows: {known}.")

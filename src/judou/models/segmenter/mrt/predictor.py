@@ -18,7 +18,7 @@ from judou.errors import JudouError
 from judou.models.segmenter.chunks import Chunk, chunk_batches, chunks_of
 from judou.models.segmenter.mrt.masks import SpanErrors, all_masks, legal_masks
 from judou.models.segmenter.settings import PredictorSettings
-from judou.runtime.bundle import TOKENIZER
+from judou.runtime.manifest import TOKENIZER
 from judou.runtime.spec import Spec
 from judou.runtime.units import character_reader
 from judou.text.bmes import Span
