@@ -32,6 +32,8 @@ def compiler_command(sources: list[str], target: Path) -> list[str]:
 class KernelHook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         package = Path(self.root, "src", PACKAGE)
+        if version == "editable":
+            (package / LIBRARY).unlink(missing_ok=True)  # or a build that fails would leave the old kernel in use
         self._scratch = TemporaryDirectory()
         built = Path(self._scratch.name, LIBRARY)
         try:
@@ -43,7 +45,6 @@ class KernelHook(BuildHookInterface):
             self.app.display_warning(f"The C kernel was not built, so the fast segmenter will use NumPy: {error}")
             return
         if version == "editable":
-            (package / LIBRARY).unlink(missing_ok=True)  # a running process may have the old one mapped
             (package / LIBRARY).write_bytes(built.read_bytes())
             return
         platform = sysconfig.get_platform().replace("-", "_").replace(".", "_")

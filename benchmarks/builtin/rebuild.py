@@ -24,6 +24,7 @@ from judou.yaml_files import parse_yaml
 
 HERE = Path(__file__).parent
 LONGEST_LINE = 120  # characters; a longer one would be read in windows that overlap, which takes the teacher longer
+PER_SOURCE = 200_000  # characters, from which the stage `label` draws its budget
 LICENCE = "\n## Licence\n\nThese weights are under CC BY-SA 4.0, since some of the text above is share-alike.\n"
 
 
@@ -61,11 +62,8 @@ def add(workspace: Workspace, name: str, lines: list[str], credit: dict[str, str
 
 
 def add_text(workspace: Workspace, folder: Path) -> None:
-    """A source that runs out leaves its share of the teacher's budget to the others, so each brings twice its share."""
-    texts = parse_yaml(HERE / "sources.yaml")["text"]
-    share = 2 * (workspace.settings().label.budget or sys.maxsize) // len(texts)
-    for name, credit in texts.items():
-        add(workspace, name, list(sample(folder / "zh" / f"{name}.txt.xz", share)), credit)
+    for name, credit in parse_yaml(HERE / "sources.yaml")["text"].items():
+        add(workspace, name, list(sample(folder / "zh" / f"{name}.txt.xz", PER_SOURCE)), credit)
 
 
 def add_words(workspace: Workspace, folder: Path) -> None:

@@ -5,8 +5,8 @@ from judou.data.word_lists import load_word_lists, save_word_lists
 
 
 def test_word_lists_are_added_appended_listed_and_valid(workspace, cli, tmp_path):
-    for line, more in [("云杉 100 n", []), ("冷杉", ["--append"])]:
-        (tmp_path / "words.txt").write_text(line, "utf-8")
+    for line, more in [("云杉 100 n", []), ("冷杉", ["--append", "--encoding=gbk"])]:
+        (tmp_path / "words.txt").write_text(line, "gbk" if more else "utf-8")
         added = cli("data", "add", "trees", "--task=segment", "--words", tmp_path / "words.txt", *more)
         assert "trees has a word list." in added.out
     assert "a word list" in cli("data", "list").out

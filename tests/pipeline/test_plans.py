@@ -1,6 +1,5 @@
 """Which stages a run has, and which of them a change makes the cache miss."""
 
-from functools import partial
 from pathlib import Path
 
 import pytest
@@ -134,8 +133,11 @@ def test_a_module_is_in_the_digest_of_the_stages_that_use_it(module, expected):
 
 
 @pytest.mark.parametrize("edited", ["network.c", "model.h", "model.bin"])
-def test_the_kernels_source_and_the_open_words_are_in_the_digest_of_distill(edited, monkeypatch):
-    digest, read_bytes = partial(code_digest.__wrapped__, stage_named("fast/distill").module), Path.read_bytes
-    before = digest()
+def test_the_kernels_source_and_the_open_words_are_in_the_digest_of_distill_but_not_of_its_teacher(edited, monkeypatch):
+    def digests():
+        names = ("fast/distill", "fast/label", "segment/train_segmenter", "punctuate/train_punctuator")
+        return [code_digest.__wrapped__(stage_named(name).module) for name in names]
+
+    before, read_bytes = digests(), Path.read_bytes
     monkeypatch.setattr(Path, "read_bytes", lambda path: read_bytes(path) + b" " * (path.name == edited))
-    assert digest() != before
+    assert [old != new for old, new in zip(before, digests(), strict=True)] == [True, False, False, False]

@@ -10,6 +10,7 @@ import pytest
 
 from judou import JudouError
 from judou.runtime.segment.entries import read_entries
+from judou.runtime.segment.user_words import merged
 
 
 def words_in(source):
@@ -183,7 +184,8 @@ def test_the_last_frequency_of_a_word_decides_whether_it_stays():
 
 def test_a_list_holds_bare_words_and_a_mapping_their_frequencies():
     assert words_in(["deep learning", " 云杉\n", "", "iPhone 15"]) == {"deep learning", "云杉", "iPhone 15"}
-    assert words_in(Counter({"云杉": 2, "红松": 0}), earlier=["红松", "白桦"]) == {"云杉", "白桦"}
+    earlier = {"红松": False, "白桦": True}
+    assert merged(earlier, read_entries(Counter({"云杉": 2, "红松": 0})), force=False) == {"云杉": False, "白桦": True}
     for line in ("云杉 100 nz", "云杉\t100"):
         with pytest.raises(JudouError, match="entry 2"):
             words_in(["红松", line])

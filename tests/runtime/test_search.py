@@ -26,8 +26,9 @@ def test_search_tokens_are_slices_of_the_text(builtin, text):
 
 
 def test_an_entry_inside_a_longer_one_is_indexed_unless_it_is_part_of_a_latin_run(any_segmenter):
-    index = any_segmenter.with_words(["青鸾峰岛", "鸾峰", "USBHUB", "USB"], force=True).cut_for_search("青鸾峰岛USBHUB")
-    assert {"鸾峰", "青鸾峰岛", "USBHUB"} <= set(index) and "USB" not in index
+    parts, wholes = ["鸾峰", "青鸾峰岛北", "T恤"], ["青鸾峰岛北码头", "USBHUB", "纯棉t恤衫"]
+    index = any_segmenter.with_words([*parts, *wholes, "USB"], force=True).cut_for_search("，".join(wholes))
+    assert {"鸾峰", "青鸾峰岛北", "t恤", *wholes} <= set(index) and "USB" not in index
 
 
 @pytest.mark.parametrize("search", [False, True])

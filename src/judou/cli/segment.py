@@ -23,7 +23,7 @@ def segment(
     dictionaries: Annotated[
         list[Path] | None, Option("--dict", metavar="FILE", help="Words to keep whole where they fit; repeatable.")
     ] = None,
-    force_dict: Annotated[bool, Option("--force-dict", help="Keep them whole wherever they occur.")] = False,
+    force_dict: Annotated[bool, Option("--force-dict", help="Keep them whole whatever the context.")] = False,
     search: Annotated[bool, Option("--search", help="For a search index: add the words inside each word.")] = False,
     criterion: Annotated[str | None, Option(help="Follow this learnt criterion, and not the default one.")] = None,
     as_json: AsJson = False,

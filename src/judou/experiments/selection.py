@@ -84,7 +84,12 @@ def _store_part(store: str, files: dict[str, str], task: TaskName, part: Part) -
             )
             (folder / f"{split}.jsonl").write_text("".join(lines), "utf-8")
             listed.append(CorpusFile(name=f"{split}.jsonl", split=split, format="jsonl"))
-        corpus.manifest.model_copy(update={"files": listed, "holdout": Holdout()}).write(folder)
+        word_lists = [f"words-{number}.txt" for number in range(len(corpus.manifest.word_lists))]
+        for name, copy in zip(corpus.manifest.word_lists, word_lists, strict=True):
+            (corpus.folder / name).rename(folder / copy)
+        corpus.manifest.model_copy(update={"files": listed, "word_lists": word_lists, "holdout": Holdout()}).write(
+            folder
+        )
         return {
             f"{task}/{corpus.name}/{path.name}": write_object(store, path.read_bytes()) for path in folder.iterdir()
         }

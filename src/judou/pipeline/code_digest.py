@@ -7,6 +7,9 @@ from pathlib import Path
 
 import grimp
 
+# What a module's results depend on beside Python: the kernel's C source, and the built-in model's word list.
+_COMPANIONS = {"judou.runtime.segment.flat.engine": "kernel/*.[ch]", "judou.builtin": "*/model.bin"}
+
 
 @cache
 def code_digest(module: str) -> str:
@@ -14,7 +17,7 @@ def code_digest(module: str) -> str:
     digest = hashlib.sha256()
     for name in sorted(modules_used(module)):
         digest.update(name.encode() + hashlib.sha256(_source(name).read_bytes()).digest())
-        for path in _companions(name):
+        for path in sorted(_source(name).parent.glob(_COMPANIONS[name])) if name in _COMPANIONS else ():
             digest.update(path.name.encode() + hashlib.sha256(path.read_bytes()).digest())
     return digest.hexdigest()[:16]
 
@@ -35,13 +38,6 @@ def modules_used(module: str) -> set[str]:
 @cache
 def _import_graph(package: str) -> grimp.ImportGraph:
     return grimp.build_graph(*{"judou", package}, exclude_type_checking_imports=True, cache_dir=None)
-
-
-def _companions(module: str) -> list[Path]:
-    """What a package's results depend on beside Python: the kernel's C source, and a built-in model's weights."""
-    source = _source(module)
-    patterns = ("kernel/*.[ch]", "*/model.bin") if source.name == "__init__.py" else ()
-    return sorted(path for pattern in patterns for path in source.parent.glob(pattern))
 
 
 def _source(module: str) -> Path:

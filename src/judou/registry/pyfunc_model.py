@@ -1,12 +1,12 @@
 """The script that MLflow runs to load a registered version. It is copied into the model, and imports no judou."""
 
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import wraps
 from importlib import import_module
 from importlib.util import cache_from_source
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -20,8 +20,9 @@ class JudouModel(PythonModel):
 
     def load_context(self, context: Any) -> None:
         """Load the bundle with the runtime that the model carries."""
-        runtime = _import_without_bytecode(f"{context.model_config['package']}.runtime.bundle")
-        self._model = runtime.load_bundle(Path(context.artifacts["bundle"]))
+        with _no_bytecode():  # loading imports more
+            runtime = import_module(f"{context.model_config['package']}.runtime.bundle")
+            self._model = runtime.load_bundle(Path(context.artifacts["bundle"]))
         self._segments = isinstance(self._model, runtime.Segmenter)
         self._params = list(context.model_config["params"])
         _check_requests_first()
@@ -75,7 +76,8 @@ def _check_requests_first() -> None:
     PyFuncModel.predict = checked
 
 
-def _import_without_bytecode(name: str) -> ModuleType:
+@contextmanager
+def _no_bytecode() -> Iterator[None]:
     """Bytecode holds its source's absolute path, and would stay in the model's folder."""
     with suppress(OSError):  # this script's own was written before it ran
         cached = Path(cache_from_source(__file__))
@@ -83,7 +85,7 @@ def _import_without_bytecode(name: str) -> ModuleType:
         cached.parent.rmdir()
     before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
-        return import_module(name)
+        yield
     finally:
         sys.dont_write_bytecode = before
 

@@ -1,6 +1,7 @@
 """Brings a corpus into a workspace, whole or not at all."""
 
 import filecmp
+import io
 import re
 import shutil
 from collections.abc import Mapping
@@ -18,9 +19,10 @@ from judou.data.splits import holdout_share
 from judou.data.validation.suites import Suites
 from judou.data.validation.validator import check_file, raise_errors
 from judou.errors import JudouError
-from judou.runtime.segment.entries import read_entries
+from judou.runtime.segment.entries import file_entries
 from judou.tasks import TASKS
 from judou.tasks.sentence import TaskName
+from judou.text.decoding import decode
 from judou.workspace import Workspace
 from judou.workspace.changing import Change, changing_data
 
@@ -66,7 +68,7 @@ def add_corpus(workspace: Workspace, addition: Addition) -> tuple[Corpus, list[s
         draft.mkdir(exist_ok=True)
         corpus = Corpus(addition.task, target, manifest)
         notes = _take_files(addition, corpus, draft)
-        if present and (lost := {file.split for file in present.files} - {file.split for file in manifest.files}):
+        if present and (lost := _kinds_of_file(present) - _kinds_of_file(manifest)):
             splits = ", ".join(sorted(lost))
             notes.append(f"{addition.name} no longer has its {splits} files. `judou data history` shows the way back.")
         change.put(draft, target)
@@ -83,6 +85,10 @@ def add_corpus(workspace: Workspace, addition: Addition) -> tuple[Corpus, list[s
         if "raw" in addition.paths and not any(map(_is_real, [corpus, *before])):
             notes.append("Raw text has no labels to learn from. Add a labelled corpus too: `judou data fetch udc`.")
     return corpus, notes
+
+
+def _kinds_of_file(manifest: Manifest) -> set[str]:
+    return {*(file.split for file in manifest.files), *["word list"] * bool(manifest.word_lists)}
 
 
 def _check_criterion(addition: Addition, manifest: Manifest, before: list[Corpus], followed: str) -> None:
@@ -142,13 +148,22 @@ def _take_files(addition: Addition, corpus: Corpus, draft: Path) -> list[str]:
             CorpusFile(name=name, split=split, format=file_format, encoding=addition.encoding, column=addition.column)
         )
     if addition.word_list:
-        if not list(read_entries(addition.word_list)):
-            raise JudouError(f"{addition.word_list} has no words.")
-        manifest.word_lists.append(_free_name(draft, addition.word_list.name))
-        _copy(addition.word_list, draft / manifest.word_lists[-1])
+        manifest.word_lists.append(_take_word_list(addition.word_list, addition.encoding, draft))
     raise_errors(findings)
     manifest.write(draft)
     return [f"Warning: {finding.message}" for finding in findings]
+
+
+def _take_word_list(path: Path, encoding: str, draft: Path) -> str:
+    """Store it as UTF-8, which every dictionary is, and return its name."""
+    if not path.is_file():
+        raise JudouError(f"{path} is not a file. Give one word list.")
+    text = decode(path.read_bytes(), str(path), encoding, "Name its encoding with --encoding.")
+    if not list(file_entries(io.StringIO(text), str(path))):
+        raise JudouError(f"{path} has no words.")
+    name = _free_name(draft, path.name)
+    (draft / name).write_text(text, "utf-8")
+    return name
 
 
 def _copy(source: Path, target: Path) -> None:

@@ -38,13 +38,13 @@ def read_entries(source: Any) -> Iterable[Entry]:
     """The entries of a `Source`, in order."""
     if isinstance(source, str | os.PathLike):
         try:
-            return _file_entries(io.BytesIO(Path(source).read_bytes()), os.fspath(source))
+            return file_entries(io.BytesIO(Path(source).read_bytes()), os.fspath(source))
         except OSError as error:
             raise JudouError(
                 f"Cannot read the dictionary {source}: {error.strerror}. Give a file or a list."
             ) from error
     if callable(getattr(source, "read", None)):
-        return _file_entries(source, str(getattr(source, "name", "The dictionary")))
+        return file_entries(source, str(getattr(source, "name", "The dictionary")))
     if isinstance(source, Mapping) and all(isinstance(value, Real) for value in source.values()):
         return _listed_entries(Entry(one_text(word), frequency) for word, frequency in source.items())
     return _listed_entries(map(Entry, many_texts(source)))
@@ -58,7 +58,8 @@ def _listed_entries(entries: Iterable[Entry]) -> Iterator[Entry]:
             raise JudouError(f"The dictionary, entry {number}: {word[:40]!r} {error}") from None
 
 
-def _file_entries(file: Any, name: str) -> list[Entry]:
+def file_entries(file: Any, name: str) -> list[Entry]:
+    """The entries of an open file, which messages call `name`."""
     lines = io.StringIO(_INVISIBLE.sub("", _text(file, name)), newline=None).read().split("\n")
     entries: list[Entry] = []
     first, has_header = 0, False

@@ -1,6 +1,6 @@
 """The Chinese word segmenter that users hold."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from itertools import chain
@@ -10,12 +10,10 @@ from ...errors import JudouError
 from ..arguments import many_texts
 from ..batching import batches_of, ordered_map
 from .engine import Engine
-from .search import Part, parts_of
-from .user_words import UserWords, folded, merged
+from .search import Part, PartFinder
+from .user_words import UserWords, merged
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from .entries import Source
 
 _REMEMBERED_WORDS = 100_000  # whose parts are kept for the next search call
@@ -64,7 +62,7 @@ class Segmenter:
     def with_words(self, words: "Source", *, force: bool = False) -> "Segmenter":
         """A segmenter that also knows these words: a list, a path or an open file. This one is unchanged.
 
-        An entry gives way where the text plainly means other words. With `force`, it is a word wherever it occurs.
+        An entry gives way where the text plainly means other words. With `force`, it gives way only to other entries.
         """
         from .entries import read_entries
 
@@ -102,13 +100,8 @@ class Segmenter:
         return map(partial(self.tokenize, search=search), many_texts(texts))
 
     @cached_property
-    def _parts_of(self) -> "Callable[[str], list[Part]]":
-        lists, words = self._engine.lists, self._words  # and not `self`, which the cache would then keep alive
-
-        def is_listed(part: str) -> bool:
-            return lists(part) or (bool(words) and folded(part) in words)
-
-        return lru_cache(_REMEMBERED_WORDS)(partial(parts_of, spans=self._reader.spans, is_listed=is_listed))
+    def _parts_of(self) -> Callable[[str], list[Part]]:
+        return lru_cache(_REMEMBERED_WORDS)(PartFinder(self._reader.spans, self._engine.lists, self._words).parts_of)
 
 
 def known_criterion(name: str, criteria: Iterable[str]) -> str:
