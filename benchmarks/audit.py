@@ -25,7 +25,7 @@ def with_one_boundary_changed(text: TextSet, seed: int) -> TextSet:
         characters = "".join(sentences[index].words)
         ends = set(accumulate(map(len, sentences[index].words))) ^ {random.randrange(1, len(characters))}
         sentences[index] = sentences[index]._replace(words=[characters[a:b] for a, b in pairwise([0, *sorted(ends)])])
-    return text.having(sentences)
+    return text.with_sentences(sentences)
 
 
 def with_one_mark_lost(text: TextSet, seed: int) -> TextSet:
@@ -34,7 +34,7 @@ def with_one_mark_lost(text: TextSet, seed: int) -> TextSet:
         labels = list(sentences[index].labels)
         labels[random.choice([place for place, label in enumerate(labels) if label != "O"] or [0])] = "O"
         sentences[index] = sentences[index]._replace(labels=labels)
-    return text.having(sentences)
+    return text.with_sentences(sentences)
 
 
 NOISES: dict[TaskName, dict[str, Callable[[TextSet, int], TextSet]]] = {

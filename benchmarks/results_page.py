@@ -8,7 +8,7 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import fmean, stdev
 
-from judou.evaluation.bootstrap import Gain, widened
+from judou.evaluation.bootstrap import Gain, widened_for_seeds
 from judou.experiments.comparing import CONFIDENCE
 from judou.experiments.sheet import Row, read_rows
 from judou.markdown import markdown_table
@@ -42,7 +42,7 @@ def gain_of(seeds: list[Row], rows: list[Row]) -> Gain | None:
         gains = [float(row["f1"]) - f1s[row["corpus"], row["baseline"], row["seed"]] for row in compared]
     except KeyError:  # The baseline was run again, and has no score on this set yet.
         return None
-    return widened(min(stored, key=lambda gain: gain.high - gain.low), gains, (1 + CONFIDENCE) / 2)
+    return widened_for_seeds(min(stored, key=lambda gain: gain.high - gain.low), gains, (1 + CONFIDENCE) / 2)
 
 
 def cell(seeds: list[Row], rows: list[Row]) -> str:

@@ -27,7 +27,7 @@ def run_on_cluster(workspace: Workspace, job: Job, say: Say) -> StageHistory:
     The cell has a pointer of its own, so schedules go on with what was published.
     """
     from judou_pipelines.cluster.backend import SUCCEEDED, Backend
-    from judou_pipelines.cluster.publishing import published, remote_of
+    from judou_pipelines.cluster.publishing import read_published, remote_of
 
     settings, tracking = job.spec.settings, Tracking()
     address = None
@@ -35,7 +35,7 @@ def run_on_cluster(workspace: Workspace, job: Job, say: Say) -> StageHistory:
         address = f"{remote.rstrip('/')}/judou/experiments/{job.path.name}"
         copy_version(job.spec.store, remote, job.spec.data_hash)
         job.spec.model_copy(update={"store": remote}).write(address)
-    spec, backend = published(settings, remote, address), Backend(settings.cluster)
+    spec, backend = read_published(settings, remote, address), Backend(settings.cluster)
     run_id = backend.submit(spec, address=address)
     if (state := backend.wait(run_id, say)) != SUCCEEDED:
         raise JudouError(f"The run {run_id} ended as {state}. Its page in Kubeflow Pipelines has the stages' logs.")

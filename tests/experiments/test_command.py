@@ -135,7 +135,7 @@ def test_test_is_scored_whole_and_without_the_lines_that_were_trained_on(workspa
     shown = table(cli("experiment", file, "--final", *small))
     model = judou.load(workspace.state / "cell-1/segment/export/bundle")
     (test,) = (text for text in find_corpora(workspace.data, "segment")[0].sets() if text.split == "test")
-    for name, text in {"own/test": test, "own/test/unseen": test.having(test.sentences[10:])}.items():
+    for name, text in {"own/test": test, "own/test/unseen": test.with_sentences(test.sentences[10:])}.items():
         assert shown[name, "default"]["mean F1"] == f"{mean_f1(model, [text]):.2f}"
     assert not (workspace.state / "cell-1/fast").exists()
 

@@ -156,7 +156,7 @@ def test_an_experiments_cell_has_a_pointer_of_its_own_and_its_scores_come_back(
             run_from_spec(workspace, pointer, tmp_path / "pods")
 
     server.on_create, server.states = run_the_pods, ["SUCCEEDED"]
-    monkeypatch.setattr(publishing, "local_folder", lambda _: False)  # these pods do see this machine's folders
+    monkeypatch.setattr(publishing, "is_local_folder", lambda _: False)  # these pods do see this machine's folders
     monkeypatch.setenv("MLFLOW_TRACKING_URI", workspace.tracking_uri)
     tiny.store_settings(workspace, encoders("bert"), "punctuator.int8_tolerance=null")
     (file := tmp_path / "one.yaml").write_text("model: punctuator\ncorpora: {starter-prose: {train: 900, dev: 300}}")

@@ -44,7 +44,9 @@ def trial(trained_copy, trained_bundles):
     """The gold of these dev sets is the fast model's own cuts, so it cannot lose."""
     fast = judou.load(trained_bundles["fast"])
     dev = [text for corpus in find_corpora(trained_copy.data, "segment") for text in corpus.sets() if text.decides]
-    dev = [text.having(s._replace(words=fast.cut("".join(s.words))) for s in text.sentences[:40]) for text in dev]
+    dev = [
+        text.with_sentences(s._replace(words=fast.cut("".join(s.words))) for s in text.sentences[:40]) for text in dev
+    ]
     return GateInputs(TASKS["segment"], dev, {}, object_store(trained_copy.root), 60, 0.95, True, lambda other: False)
 
 
@@ -117,7 +119,7 @@ def test_a_version_that_does_not_load_is_promoted_by_nobody(registry, add_versio
 def test_dev_text_that_the_champion_was_trained_on_is_found_in_its_own_data(trained_copy, registry, add_version, trial):
     train = next(text for text in find_corpora(trained_copy.data, "segment")[0].sets() if text.split == "train")
     learnt = [sentence for sentence in train.sentences if sentence.size > 12][:30]
-    dev = [trial.dev[0].having(trial.dev[0].sentences + learnt)]
+    dev = [trial.dev[0].with_sentences(trial.dev[0].sentences + learnt)]
     shutil.rmtree(trained_copy.data)
     add_version("better")
     verdict = decide(registry, 2, replace(trial, dev=dev))

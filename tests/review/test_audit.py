@@ -21,7 +21,7 @@ def test_noisy_sentences_come_first():
 
 def test_copies_of_a_wrong_sentence_do_not_vouch_for_it():
     wrong = [SegmentedSentence(["我", "们的", "学", "校。"], [], "copies", line) for line in range(100)]
-    suspects = find_suspects([NEWS.having([*NEWS.sentences, *wrong])])
+    suspects = find_suspects([NEWS.with_sentences([*NEWS.sentences, *wrong])])
     assert [each.suggested.words for each in suspects if each.given.file == "copies"] == [
         ["我们", "的", "学校", "。"]
     ] * 100
@@ -41,4 +41,4 @@ def test_each_criterion_is_judged_alone_and_raw_text_not_at_all():
     others = [TextSet("b", "test", "fine", sentences=characters), TextSet("c", "raw", "starter", sentences=characters)]
     assert find_suspects([NEWS, *others]) == find_suspects([NEWS])
     with pytest.raises(JudouError, match="too little"):
-        find_suspects([NEWS.having(NEWS.sentences[:5])])
+        find_suspects([NEWS.with_sentences(NEWS.sentences[:5])])

@@ -50,7 +50,7 @@ def test_a_dev_set_too_small_to_judge_by_chooses_no_checkpoint(encoders, tmp_pat
     state, weight, seen = descend(tmp_path / "line", [9, 1, 3, 2, 0], dev_decides=False, may_keep_start=True)
     assert (state.best_step, weight) == (8, seen[-1])
     text, fit = tiny.starter("segment", "train")[0].head(500), tiny.settings(encoders("bert")).segmenter
-    always_right = text.having([text.sentences[0]._replace(words=["好"])])
+    always_right = text.with_sentences([text.sentences[0]._replace(words=["好"])])
     _, state = train_segmenter([text], [always_right], fit, tiny.train_context(tmp_path))
     assert state.best_step == state.step > 1
 

@@ -11,7 +11,7 @@ from judou.pipeline.graph import stage_difference
 from judou.pipeline.run_spec import RunSpec, pointer_in
 from judou.settings.cluster import ENCODER_FOLDER, Cluster
 from judou.settings.schema import Settings
-from judou.training.encoder_sources import local_folder
+from judou.training.encoder_sources import is_local_folder
 from judou.workspace import Workspace
 
 _NO_REMOTE = "cluster.remote is not set, and DVC has no default remote."
@@ -62,7 +62,7 @@ def _change_of_stages(local: RunSpec, remote: str) -> str:
     return ""
 
 
-def published(settings: Settings, remote: str | None, address: str | None = None) -> RunSpec:
+def read_published(settings: Settings, remote: str | None, address: str | None = None) -> RunSpec:
     """Read the published run spec, and check that the cluster can run it. One error names all that is missing."""
     needed = {"host": host_of(settings.cluster), "image": settings.cluster.image}
     needed["tracking_uri"] = settings.cluster.tracking_uri
@@ -88,5 +88,5 @@ def published(settings: Settings, remote: str | None, address: str | None = None
 def _laptop_encoders(spec: RunSpec, has_volume: bool) -> Iterator[str]:
     seen = {key: value for stage in spec.stages for key, value in stage.settings_from(spec.settings).items()}
     for key, encoder in ((key, value) for key, value in seen.items() if key.endswith(".encoder")):
-        if local_folder(encoder) and not (has_volume and encoder.startswith(f"{ENCODER_FOLDER}/")):
+        if is_local_folder(encoder) and not (has_volume and encoder.startswith(f"{ENCODER_FOLDER}/")):
             yield f"{key} is the folder {encoder}. Pods see only {ENCODER_FOLDER}, of cluster.encoder_volume."

@@ -128,11 +128,11 @@ app.command()(retrain)
 def _ready() -> tuple["Backend", RunSpec]:
     from judou.data.dvc_store import recorded_version
     from judou_pipelines.cluster.backend import Backend
-    from judou_pipelines.cluster.publishing import published, remote_of
+    from judou_pipelines.cluster.publishing import read_published, remote_of
 
     workspace = Workspace.nearest()
     settings = workspace.settings()
-    spec = published(settings, remote_of(workspace, settings))
+    spec = read_published(settings, remote_of(workspace, settings))
     as_published = settings.model_copy(update={"cluster": spec.settings.cluster})
     if (spec.data_hash, spec.settings) != (recorded_version(workspace.root), as_published):
         say("Warning: runs use what was published, and this workspace differs. See `judou pipeline publish`.")

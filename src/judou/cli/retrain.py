@@ -64,12 +64,12 @@ def _on_cluster(spec: RunSpec, remote: str | None) -> str:
     from judou.pipeline.records import REPORT
     from judou.registry.tracking import Tracking
     from judou_pipelines.cluster.backend import SUCCEEDED, Backend
-    from judou_pipelines.cluster.publishing import publish, published
+    from judou_pipelines.cluster.publishing import publish, read_published
 
     tracking = Tracking() if os.environ.get("MLFLOW_TRACKING_URI") else None
     backend = Backend(spec.settings.cluster)  # first, so that the pointer stays if there is no backend
     publish(spec, remote, say)
-    run_id = backend.submit(published(spec.settings, remote))
+    run_id = backend.submit(read_published(spec.settings, remote))
     if (state := backend.wait(run_id, say)) != SUCCEEDED:
         raise JudouError(f"The run {run_id} ended as {state}. Its page in Kubeflow Pipelines has the stages' logs.")
     report = tracking and tracking.text_of_launch(run_id, f"report/{REPORT}")

@@ -25,7 +25,7 @@ class Corpus:
     def name(self) -> str:
         return self.folder.name
 
-    def shown(self, file_name: str) -> str:
+    def display_path(self, file_name: str) -> str:
         """A file's path as the user knows it, whichever copy is being read."""
         return f"data/{self.task}/{self.name}/{file_name}"
 
@@ -34,7 +34,7 @@ class Corpus:
         """Each file of the manifest, with its sentences. A file is parsed at first use."""
         for file in self.manifest.files:
             if file.name not in self.parsed:
-                path, shown = self.folder / file.name, self.shown(file.name)
+                path, shown = self.folder / file.name, self.display_path(file.name)
                 _, self.parsed[file.name] = read_file(
                     path, self.task, file.format, file.encoding, shown, file.split == "raw", file.column
                 )
@@ -43,7 +43,7 @@ class Corpus:
     def unlisted_files(self) -> list[str]:
         """The files in the corpus's folder that its manifest does not list."""
         listed = {MANIFEST, *self.manifest.word_lists, *(file.name for file in self.manifest.files)}
-        return [self.shown(path.name) for path in sorted(self.folder.glob("[!.]*")) if path.name not in listed]
+        return [self.display_path(path.name) for path in sorted(self.folder.glob("[!.]*")) if path.name not in listed]
 
     def sets(self) -> list[TextSet]:
         """The corpus's splits that hold any text. The manifest's holdout moves some train sentences to dev and test."""

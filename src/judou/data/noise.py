@@ -18,4 +18,4 @@ def with_noise(text: TextSet, rate: float, seed: int) -> tuple[TextSet, int]:
         characters = "".join(sentences[index].words)
         spans = spans_of_tags([random.randrange(len(TAGS)) for _ in characters])
         sentences[index] = sentences[index]._replace(words=[characters[start:stop] for start, stop in spans])
-    return text.having(sentences), len(chosen)
+    return text.with_sentences(sentences), len(chosen)

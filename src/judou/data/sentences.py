@@ -46,7 +46,7 @@ class TextSet:
         """Whether checkpoints and champions are chosen by it."""
         return self.split == "dev" and self.in_domain
 
-    def having(self, sentences: Iterable[Sentence]) -> "TextSet":
+    def with_sentences(self, sentences: Iterable[Sentence]) -> "TextSet":
         """The same set with other sentences."""
         return replace(self, sentences=list(sentences))
 
@@ -55,13 +55,13 @@ class TextSet:
         taken = 0
         for count, sentence in enumerate(self.sentences):
             if size is not None and taken >= size:
-                return self.having(self.sentences[:count])
+                return self.with_sentences(self.sentences[:count])
             taken += sentence.size
         return self
 
     def dev_sample(self, size: int | None) -> "TextSet":
         """The first sentences, until they reach `size` and are enough to judge by."""
-        return self.having(self.sentences[: max(len(self.head(size).sentences), FEWEST_TO_JUDGE)])
+        return self.with_sentences(self.sentences[: max(len(self.head(size).sentences), FEWEST_TO_JUDGE)])
 
 
 def sentences_of(sets: Iterable[TextSet]) -> list[Sentence]:
@@ -88,5 +88,5 @@ def load_sets(folder: Path, *splits: Split) -> list[TextSet]:
     for path in sorted(path for split in splits for path in folder.glob(f"*.{split}.json")):
         stored = json.loads(path.read_bytes())
         sentence_type = TASKS[stored.pop("task")].sentence_type
-        sets.append(TextSet(**stored).having(map(sentence_type._make, stored["sentences"])))
+        sets.append(TextSet(**stored).with_sentences(map(sentence_type._make, stored["sentences"])))
     return sets

@@ -63,10 +63,10 @@ def gain_over_seeds(ours: Sequence[Counts], theirs: Sequence[Counts], confidence
         mine, other = f1_of_sums(np.bincount(random.integers(size, size=size), minlength=size) @ both)  # each (seeds,)
         draws.append((mine - other).mean())
     gains = np.subtract(*f1_of_sums(both.sum(2)))  # (seeds,)
-    return widened(_bounded(gains.mean(), np.array(draws), confidence), gains.tolist(), confidence)
+    return widened_for_seeds(_bounded(gains.mean(), np.array(draws), confidence), gains.tolist(), confidence)
 
 
-def widened(by_sentences: Gain, gains: Sequence[float], confidence: float) -> Gain:
+def widened_for_seeds(by_sentences: Gain, gains: Sequence[float], confidence: float) -> Gain:
     """The seeds' mean gain, with the bounds of `by_sentences` widened for the spread between the seeds.
 
     The seeds are too few to resample, so their margin comes from Student's t.

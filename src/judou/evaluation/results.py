@@ -58,6 +58,6 @@ def results_on(
 def result_on_unseen(text: TextSet, predicted: list[list[str]], trained: Sequence[Sentence]) -> Result:
     """The scores without the sentences that share text with the training text."""
     kept = [index for index, share in enumerate(shared_text(trained, text.sentences)[1]) if not share]
-    scores = score(text.having(text.sentences[index] for index in kept), [predicted[index] for index in kept])
+    scores = score(text.with_sentences(text.sentences[index] for index in kept), [predicted[index] for index in kept])
     note = f"unseen leaves out {len(predicted) - len(kept):,} lines of {text.name}."
     return Result(f"{text.name}/unseen", scores, notes=[note])

@@ -17,7 +17,7 @@ Item = TypeVar("Item")
 SECONDS_BETWEEN_PARTS = 300
 
 
-def resumed(
+def resumable_map(
     items: Sequence[Item], work: Callable[[Sequence[Item]], Iterable[NDArray[Any]]], folder: str
 ) -> Iterator[NDArray[Any]]:
     """Yield `work`'s result for each item, and skip the work that an earlier try saved in `folder`.

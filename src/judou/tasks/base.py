@@ -12,7 +12,7 @@ Predictions = list[list[str]]  # for each sentence, its words or its marks
 Answer = tuple[float, bool]  # a confidence, and whether the model was right
 
 
-class Protocol(NamedTuple):
+class ScoringProtocol(NamedTuple):
     """Another way to put a set before a model, whose scores are reported beside the usual ones."""
 
     name: str
@@ -39,7 +39,7 @@ class Task(ABC):
     column_row: str  # what a line of a column file holds
     language_check: Check
     label_checks: tuple[Check, ...]
-    protocols: tuple[Protocol, ...] = ()
+    protocols: tuple[ScoringProtocol, ...] = ()
     method: str  # the name of the runtime model's main method
     options: tuple[tuple[str, bool | str], ...] = ()  # that method's options, with their defaults
     sample: str  # a text to try a model on

@@ -15,7 +15,7 @@ def split_encoder(encoder: str) -> tuple[str, str | None]:
     return (name, revision) if at and not Path(encoder).is_dir() else (encoder, None)
 
 
-def local_folder(encoder: str) -> bool:
+def is_local_folder(encoder: str) -> bool:
     """Whether the encoder is a folder of this machine, and not a name on the hub."""
     name = split_encoder(encoder)[0]
     return name.startswith(("/", ".", "~")) or Path(name).is_dir()

@@ -135,7 +135,7 @@ def _take_files(addition: Addition, corpus: Corpus, draft: Path) -> list[str]:
         )
         for file in (file for file in manifest.files if file.split == split):
             if filecmp.cmp(path, draft / file.name, shallow=False):
-                raise JudouError(f"{shown} is in the corpus already, as {corpus.shown(file.name)}.")
+                raise JudouError(f"{shown} is in the corpus already, as {corpus.display_path(file.name)}.")
         findings += check_file(suites, shown, sentences, addition.task, labelled=split != "raw")
         if split == "train" and not manifest.trains:
             given = {*addition.paths, *(file.split for file in manifest.files)}

@@ -11,7 +11,7 @@ from judou.tasks import TASKS
 from judou.tasks.sentence import TaskName
 from judou.workspace import Workspace
 from judou.workspace.history import SHOWN_DIGITS, files_by_corpus, find_version, note_version
-from judou.workspace.setting_up import version_as_it_lies
+from judou.workspace.setting_up import record_data_version
 
 
 class Change:
@@ -71,7 +71,7 @@ def changing_data(workspace: Workspace, cause: str) -> Iterator[Change]:
     """
     with workspace.locked("data"), workspace.scratch() as scratch:
         workspace.settings()
-        versioned = list_files(object_store(workspace.root), version_as_it_lies(workspace))
+        versioned = list_files(object_store(workspace.root), record_data_version(workspace))
         yield (change := Change(workspace, scratch, versioned))
         change.check_nothing_is_lost()
         workspace.change(change.moves, change.settings)

@@ -43,10 +43,10 @@ def add_workflow(root: Path) -> bool:
 def version_data(workspace: Workspace) -> str:
     """Record `data/` with any edits made by hand, and return its hash."""
     with workspace.locked("data"):
-        return version_as_it_lies(workspace)
+        return record_data_version(workspace)
 
 
-def version_as_it_lies(workspace: Workspace) -> str:
+def record_data_version(workspace: Workspace) -> str:
     """As `version_data`, for a caller that holds the `data` lock."""
     cause = "edited by hand" if workspace.data.exists() else "the starter data"
     ensure_data(workspace)

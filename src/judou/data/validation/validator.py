@@ -55,7 +55,7 @@ def validate(corpora: list[Corpus], keep_overlap: bool) -> Validated:
     findings = []
     for corpus in corpora:
         for file, sentences in corpus.files:
-            findings += check_file(suites, corpus.shown(file.name), sentences, corpus.task, file.split != "raw")
+            findings += check_file(suites, corpus.display_path(file.name), sentences, corpus.task, file.split != "raw")
         for path in corpus.unlisted_files():
             findings.append(Finding("warning", "unlisted", f"{path} is not used: corpus.yaml does not list it."))
     raise_errors(findings)
@@ -73,7 +73,7 @@ def validate(corpora: list[Corpus], keep_overlap: bool) -> Validated:
             if text.split == "train":
                 trained = np.maximum(trained, held_out_shares)
             pairs = zip(text.sentences, shares, strict=True)
-            kept.append(text.having(sentence for sentence, share in pairs if keep_overlap or not share))
+            kept.append(text.with_sentences(sentence for sentence, share in pairs if keep_overlap or not share))
 
     drawn_from_train = {f"{corpus.name}/dev" for corpus in corpora if corpus.manifest.dev_from_train}
     deciding = sentences_of(text for text in sets if text.decides)

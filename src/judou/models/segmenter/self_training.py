@@ -66,7 +66,7 @@ def with_joined(labelled: TextSet, pairs: set[Pair]) -> TextSet:
             result.append(result.pop() + word if result and (result[-1], word) in pairs else word)
         return result
 
-    return labelled.having(sentence._replace(words=joined(sentence.words)) for sentence in labelled.sentences)
+    return labelled.with_sentences(sentence._replace(words=joined(sentence.words)) for sentence in labelled.sentences)
 
 
 def self_train(

@@ -8,7 +8,7 @@ from judou.data.sentences import load_sets
 from judou.models.fast_segmenter.soft_labels import SoftLabels, teachers_log_odds, texts_to_label
 from judou.pipeline.context import StageContext
 from judou.pipeline.records import BUNDLE
-from judou.pipeline.resuming import resumed
+from judou.pipeline.resuming import resumable_map
 from judou.pipeline.summaries import Summary
 from judou.runtime.batching import ordered_map, usable_cores
 from judou.runtime.segment.crf_decoder import CrfDecoder
@@ -31,7 +31,7 @@ def label(stage: StageContext, corpus: Path, teacher: Path) -> Summary:
     texts = texts_to_label(sets, stage.settings.label.budget, Random(stage.settings.seed))
     labels = []
     odds_of = partial(teachers_log_odds, decoder)
-    results = resumed(texts, lambda rest: ordered_map(odds_of, iter(rest), usable_cores()), stage.checkpoints)
+    results = resumable_map(texts, lambda rest: ordered_map(odds_of, iter(rest), usable_cores()), stage.checkpoints)
     for labelled_text in zip(texts, results, strict=True):
         labels.append(labelled_text)
         stage.observe(len(labels), len(texts), {"sentences": len(labels)})

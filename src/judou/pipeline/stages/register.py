@@ -28,7 +28,7 @@ from judou.runtime.bundle import load_bundle
 from judou.runtime.manifest import read_spec, weights_digest
 from judou.settings.resolving import flatten, nested_keys
 from judou.settings.schema import Settings
-from judou.training.encoder_sources import local_folder
+from judou.training.encoder_sources import is_local_folder
 
 _CORPUS_TAG = "corpus_key"  # while it is the same, so are the sets on which the version was scored
 
@@ -142,7 +142,7 @@ def _lineage_tags(stage: StageContext, pipeline: PipelineRun, dev: list[TextSet]
 def _without_folders(settings: Settings) -> dict[str, Any]:
     """A version names no path. The pipeline's run has the encoders' folders."""
     keys = flatten(settings.model_dump())
-    folders = (key for key, value in keys.items() if key.endswith(".encoder") and local_folder(value))
+    folders = (key for key, value in keys.items() if key.endswith(".encoder") and is_local_folder(value))
     if settings.cluster.remote and settings.cluster.remote.startswith("file:"):
         keys["cluster.remote"] = None
     return nested_keys(keys | dict.fromkeys(folders, LOCAL_ENCODER))

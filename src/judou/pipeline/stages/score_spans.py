@@ -10,7 +10,7 @@ from judou.models.segmenter.mrt.masks import SpanErrors
 from judou.models.segmenter.mrt.predictor import Predictor
 from judou.models.segmenter.mrt.spans import ScoredSentence, choose_chunks, save_scored
 from judou.pipeline.context import StageContext
-from judou.pipeline.resuming import resumed
+from judou.pipeline.resuming import resumable_map
 from judou.pipeline.summaries import Summary
 from judou.training.devices import accelerator_for
 
@@ -36,7 +36,7 @@ def scored_sentences(
         with accelerator.autocast():
             return predictor.span_errors(chunk.text, stage.settings.predictor.mask_count, embeddings)
 
-    for chunk, errors in zip(chunks, resumed(chunks, partial(map, errors_in), stage.checkpoints), strict=True):
+    for chunk, errors in zip(chunks, resumable_map(chunks, partial(map, errors_in), stage.checkpoints), strict=True):
         scored.append(ScoredSentence(chunk.text, chunk.criterion, chunk.tags, errors))
         stage.observe(len(scored), len(chunks), {"sentences": len(scored)})
     return scored

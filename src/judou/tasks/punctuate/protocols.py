@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from judou.tasks.base import Predictions, Protocol
+from judou.tasks.base import Predictions, ScoringProtocol
 from judou.tasks.sentence import Sentence
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ def predict_at_gold_cuts(model: "Punctuator", sentences: Sequence[Sentence]) -> 
     return _label(model, sentences, _gold_windows(sentences))
 
 
-GOLD_CUTS = Protocol(
+GOLD_CUTS = ScoringProtocol(
     "gold_cuts",
     "gold_cuts is the punctuation paper's protocol, with windows cut at true sentence ends. Real input has none.",
     predict_at_gold_cuts,

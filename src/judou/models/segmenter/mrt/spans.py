@@ -32,7 +32,9 @@ def choose_chunks(train: list[TextSet], count: int | None, max_length: int, rand
     ranked: list[tuple[bool, bool, float, Chunk]] = []
     for text in train:
         for is_long in (False, True):
-            group = text.having(sentence for sentence in text.sentences if (sentence.size > max_length) == is_long)
+            group = text.with_sentences(
+                sentence for sentence in text.sentences if (sentence.size > max_length) == is_long
+            )
             ranked += [
                 (length_of(chunk) < 4, is_long, random.random(), chunk) for chunk in chunks_of(group, max_length)
             ]

@@ -87,7 +87,8 @@ static void prefetch_pair(const Dictionary *dictionary, Cursor codes) {
 void apply_dictionary(const Dictionary *dictionary, const Text *text, float *log_odds) {
     float odds_before = INFINITY;
     for (ptrdiff_t start = 0, fetched = 0; start < text->length;) {
-        for (; fetched < start + AHEAD && fetched < text->length; fetched++) prefetch_pair(dictionary, text->codes + fetched);
+        for (; fetched < start + AHEAD && fetched < text->length; fetched++)
+            prefetch_pair(dictionary, text->codes + fetched);
         ptrdiff_t length = 0;
         if (odds_before > dictionary->least_of_all)
             length = longest_entry(dictionary, text->codes + start, odds_before, log_odds + start);

@@ -18,7 +18,8 @@ static void find_words(const Model *model, const Features *features, ptrdiff_t f
     const Table pairs = model->pairs, long_words = model->long_words;
     const uint16_t *letters = features->letters + first;
     uint32_t homes[ROUND], *pair_rows = features->pair_rows + first;
-    uint8_t *twos = features->words[0] + first, *threes = features->words[1] + first, *fours = features->words[2] + first;
+    uint8_t *twos = features->words[0] + first, *threes = features->words[1] + first;
+    uint8_t *fours = features->words[2] + first;
     Search searches[2 * ROUND + 1];
     int searching = 0;
     for (int i = 0; i < count; i++) {
@@ -62,7 +63,8 @@ static void find_best_cut(const Model *model, const Features *features, ptrdiff_
     int64_t after1 = 0, after2 = 0, after3 = 0, after4 = 0;
     memset(cuts + length, 0, MARGIN);
     for (ptrdiff_t i = length - 1; i >= 0; i--) {
-        int64_t best = least(least(choice(after4, fours[i], 4), choice(after3, threes[i], 3)), choice(after2, twos[i], 2));
+        int64_t best = least(choice(after4, fours[i], 4), choice(after3, threes[i], 3));
+        best = least(best, choice(after2, twos[i], 2));
         best = least(best, choice(after1, model->levels[letters[i]], 1));
         cuts[i] = (uint8_t)(LONGEST_WORD - 1 - (best & 3)); /* for now, the letters that follow in its word */
         after4 = after3, after3 = after2, after2 = after1, after1 = best >> 2;
@@ -93,5 +95,6 @@ uint8_t word_byte(const Model *model, Cursor codes, ptrdiff_t length) {
     uint64_t key = 0;
     for (ptrdiff_t i = 0; i < length; i++) key = key << LETTER_BITS | letter_of(model, codes[i]);
     if (length < 2 || letter_of(model, codes[0]) <= UNKNOWN) return 0;
-    return (uint8_t)*(length == 2 ? slot_of(&model->pairs, key, PAIR_SHIFT) : slot_of(&model->long_words, key, WORD_SHIFT));
+    if (length == 2) return (uint8_t)*slot_of(&model->pairs, key, PAIR_SHIFT);
+    return (uint8_t)*slot_of(&model->long_words, key, WORD_SHIFT);
 }

@@ -106,8 +106,9 @@ static void arrange_for_avx2(Model *model) {
     /* The rows for "no long word" move into those of the cuts, so that only a long word that is there costs time. */
     for (size_t none = first_word_row(3, 0); none < LETTER_ROWS; none += CLASSES)
         for (int i = 0; i < WIDTH; i++) {
-            for (size_t row = CUT_ROWS; row < WORD_ROWS; row++) model->wide_rows[row][i] += model->rows[none * WIDTH + i];
-            for (size_t row = none; row < none + CLASSES; row++) model->wide_rows[row][i] -= model->rows[none * WIDTH + i];
+            int8_t moved = model->rows[none * WIDTH + i];
+            for (size_t row = CUT_ROWS; row < WORD_ROWS; row++) model->wide_rows[row][i] += moved;
+            for (size_t row = none; row < none + CLASSES; row++) model->wide_rows[row][i] -= moved;
         }
     /* Adding neighbours interleaves two registers by fours, which puts the units back in order. */
     for (int unit = 0; unit < HIDDEN; unit++)

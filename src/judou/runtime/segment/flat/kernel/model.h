@@ -1,4 +1,4 @@
-/* The fast segmenter's weights and look-up tables. flat/weights.py describes the file, and flat/features.py the rows. */
+/* The weights and look-up tables. flat/weights.py describes the file, and flat/features.py the rows. */
 #ifndef JUDOU_MODEL_H
 #define JUDOU_MODEL_H
 

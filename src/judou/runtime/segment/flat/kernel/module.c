@@ -186,7 +186,8 @@ static PyObject *read_dictionary(PyObject *Py_UNUSED(module), PyObject *argument
     const char *folded;
     Py_ssize_t size, place = 0, length;
     float least[LONGEST_WORD];
-    if (!PyArg_ParseTuple(arguments, "O!y#(ffff)", &PyDict_Type, &entries, &folded, &size, least, least + 1, least + 2, least + 3))
+    if (!PyArg_ParseTuple(arguments, "O!y#(ffff)", &PyDict_Type, &entries, &folded, &size,
+                          least, least + 1, least + 2, least + 3))
         return NULL;
     if (size != 2 * PLANE) return PyErr_Format(PyExc_ValueError, "The table of folded characters has the wrong size.");
     size_t characters = 0;

@@ -73,7 +73,8 @@ AVX2 static inline Sums common_rows(const Model *model, const Features *features
 #pragma GCC unroll 4
     for (size_t place = 0; place < 4; place++) sums = plus_bytes(sums, letter_row(model, features, gap, place));
 #pragma GCC unroll 3
-    for (int place = 0; place <= 2; place++) sums = plus_wide(sums, model->wide_rows[word_row(features, gap, 2, place)]);
+    for (int place = 0; place <= 2; place++)
+        sums = plus_wide(sums, model->wide_rows[word_row(features, gap, 2, place)]);
     return sums;
 }
 
@@ -116,7 +117,8 @@ AVX2 static inline float score(const Model *model, const uint8_t *active) {
     return (float)(int32_t)((uint32_t)_mm_cvtsi128_si32(total) + model->output_bias) * model->scale;
 }
 
-AVX2 static void score_with_avx2(const Model *model, const Features *shared, ptrdiff_t first, int count, float *log_odds) {
+AVX2 static void score_with_avx2(const Model *model, const Features *shared, ptrdiff_t first, int count,
+                                 float *log_odds) {
     const Features features = *shared; /* a copy, which the stores below cannot change */
     __m256i active[ROUND + 2];
     Sums padded[LONGEST_WORD + ROUND + 2 + LONGEST_WORD], *sums = padded + LONGEST_WORD;
