@@ -11,7 +11,7 @@ UserWords = dict[str, bool]
 
 # An entry of 1, 2, 3, and 4 or more characters gives way if the model's log-odds of a boundary at either of its edges
 # are no higher than this. The longer an entry is, the less likely it is to occur by chance.
-LEAST_ODDS = (0.0, -1.5, -3.0, -6.0)
+LEAST_ODDS = (0.0, -2.5, -4.0, -6.0)
 
 
 @cache
