@@ -66,10 +66,11 @@ def test_a_new_name_wins(builtin, name):
     assert name not in builtin.cut(text) and name in builtin.with_words([name]).cut(text)
 
 
-def test_the_crf_segmenter_weighs_an_entry_by_its_own_odds(segmenter):
+def test_the_crf_segmenter_weighs_an_entry_by_its_own_odds(segmenter, monkeypatch):
+    monkeypatch.setattr("judou.runtime.segment.dictionary.LEAST_ODDS", (-1,))  # the tiny model is sure of nothing
     text = "我们明天去学校"
     odds = segmenter._engine.decoder.read(find_gaps(text), segmenter.criterion).edge_odds()
-    fits = [min(odds[start - 1], odds[start + 1]) > LEAST_ODDS[1] for start in range(len(text) - 1)]
+    fits = [min(odds[start - 1], odds[start + 1]) > -1 for start in range(len(text) - 1)]
     entries = [text[start : start + 2] for start in range(len(text) - 1)]
     assert [entry in segmenter.with_words([entry]).cut(text) for entry in entries] == fits
     assert set(fits) == {True, False}
