@@ -10,11 +10,10 @@
 #define HUGE_PAGE ((size_t)2 << 20)
 
 void *allocate_table(size_t size) {
-    if (size < HUGE_PAGE / 2) return calloc(size, 1);
-    size_t whole_pages = (size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
-    void *memory = aligned_alloc(HUGE_PAGE, whole_pages);
-    if (!memory) return NULL;
-    madvise(memory, whole_pages, MADV_HUGEPAGE);
+    if (size < HUGE_PAGE) return calloc(size, 1);
+    void *memory;
+    if (posix_memalign(&memory, HUGE_PAGE, size)) return NULL;
+    madvise(memory, size - size % HUGE_PAGE, MADV_HUGEPAGE);
     return memset(memory, 0, size);
 }
 #else

@@ -94,7 +94,7 @@ static int make_tables(Model *model, const Header *header, const uint8_t *words)
         pairs += !i || first_pair(word_at(words, i)) != first_pair(word_at(words, i - 1));
     }
     model->pairs.size = 3 * pairs + 1;
-    model->long_words.size = 3 * long_words + 1;
+    model->long_words.size = 2 * long_words + 1;
     model->pairs.slots = allocate_table(8 * (size_t)model->pairs.size);
     model->long_words.slots = allocate_table(8 * (size_t)model->long_words.size);
     return model->pairs.slots && model->long_words.slots;
