@@ -16,7 +16,7 @@ import judou
 from judou.markdown import markdown_table
 
 TEST_SETS = ("pku", "msra", "ctb6", "sxu", "cnc", "zx", "fiction", "dermatology", "patents")
-QUERY_LENGTH, ROUNDS = 12, 7
+QUERY_LENGTH, ROUNDS = 12, 5
 
 Cut = Callable[[str], list[str]]
 

@@ -9,6 +9,7 @@ import tiny
 from flat_models import LETTERS, random_weights
 from judou import JudouError
 from judou.data.sentences import TextSet
+from judou.models.fast_segmenter.augmentation import with_inserts
 from judou.models.fast_segmenter.export import check_student, quantised
 from judou.models.fast_segmenter.soft_labels import SoftLabels, gold_labels, teachers_log_odds, texts_to_label
 from judou.models.fast_segmenter.training import train_student
@@ -21,7 +22,7 @@ from judou.runtime.taggers import tagger_parts
 from judou.settings.resolving import resolve_settings
 from judou.tasks.segment.sentence import SegmentedSentence
 from judou.text.bmes import CLOSING
-from judou.text.codes import codes_of
+from judou.text.codes import codes_of, text_of
 from judou.text.gaps import find_gaps
 
 TRAIN, DEV = tiny.starter("segment", "train"), tiny.starter("segment", "dev")
@@ -48,6 +49,18 @@ def test_labelled_text_and_a_word_list_each_teach_what_gold_lacks(tmp_path):
     alone = fit_student(tmp_path / "alone", little, []).state.best_score
     assert fit_student(tmp_path / "taught", little, TRAIN).state.best_score > alone + 8
     assert fit_student(tmp_path / "listed", little, [], open_words()).state.best_score > alone + 8
+
+
+def test_inserts_stand_between_words_and_leave_the_texts_as_they_were():
+    def words_of(labels):
+        edges = np.flatnonzero(labels.log_odds > 0) + 1
+        assert set(labels.lengths.cumsum()) <= set(edges)
+        return [text_of(word) for word in np.split(labels.codes, edges[:-1])]
+
+    labels = SoftLabels.of([("天地人", np.float16([-9, 9, 9]))] * 3000)
+    mixed = with_inserts(labels, np.random.default_rng(0))
+    assert [word for word in words_of(mixed) if word.strip("a0，☺")] == words_of(labels)
+    assert len(mixed.codes) == mixed.lengths.sum() > len(labels.codes) and {"aaa", "☺", "，"} < set(words_of(mixed))
 
 
 def test_the_best_cut_is_the_most_probable_of_all():

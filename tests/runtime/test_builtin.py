@@ -18,6 +18,21 @@ def test_it_cuts_with_no_heavy_import_and_no_notice():
     assert subprocess.check_output([sys.executable, "-W", "error", "-c", code], text=True) == f"{WORDS} set()\n"
 
 
+@pytest.mark.parametrize(
+    "words",
+    [
+        "买 Nike 鞋",
+        "发 email 给 我",
+        "装 Windows 系统",
+        "好吃 😂 😂 👍",
+        "2031-04-09 ， 2031-04-10",
+        "号码 1 ， 2 ， 3",
+    ],
+)
+def test_latin_words_emoji_and_listed_numbers_stand_alone(words):
+    assert judou.cut(words.replace(" ", "")) == words.split()
+
+
 def test_the_command_uses_it_outside_a_workspace(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "in.txt").write_text(f"{SENTENCE}\n他离开机场\n", "utf-8")

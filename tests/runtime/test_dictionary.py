@@ -57,7 +57,7 @@ def test_of_the_entries_that_fit_the_leftmost_and_then_the_longest_wins(case):
 def test_an_entry_gives_way_where_it_straddles_words_unless_it_is_forced(builtin, entry, straddled, meant):
     model = builtin.with_words([entry])
     assert entry not in model.cut(straddled) and entry in model.cut(meant)
-    assert entry in model.with_words([entry], force=True).cut(straddled)
+    assert entry in model.with_words([entry], force=np.True_).cut(straddled)
 
 
 @pytest.mark.parametrize("name", ["得到云", "小鹿快跑", "好又多", "李想要"])

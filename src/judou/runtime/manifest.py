@@ -73,7 +73,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     if not (folder / MANIFEST).is_file():
         raise JudouError(
             f"{folder} is not a bundle: it has no {MANIFEST}. "
-            "Give a bundle folder, or a registry URI such as models:/segmenter@champion."
+            "Give a bundle folder, builtin:segmenter, or a registry URI such as models:/segmenter@champion."
         )
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())

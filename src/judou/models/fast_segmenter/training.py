@@ -9,6 +9,7 @@ from torch import Tensor
 
 from judou.data.sentences import TextSet, can_judge
 from judou.evaluation.counts import mean_f1
+from judou.models.fast_segmenter.augmentation import with_inserts
 from judou.models.fast_segmenter.export import quantised
 from judou.models.fast_segmenter.loss import distillation_loss
 from judou.models.fast_segmenter.network import Student
@@ -71,7 +72,8 @@ def train_student(
 ) -> TrainedStudent:
     """Train on both kinds of labels. Dev is scored in integers, as users will run the model."""
     torch.manual_seed(context.seed)
-    labels, random = gold + labelled, np.random.default_rng(context.seed)
+    random = np.random.default_rng(context.seed)
+    labels = with_inserts(gold + labelled, random)
     student = Student(choose_vocabulary(labels, listed, settings.ngrams))
     line = _line_of(labels, student.vocabulary, random)
     sample = line.features.rows(line.gaps_of(random.permutation(len(labels.lengths)))[:_SAMPLE])

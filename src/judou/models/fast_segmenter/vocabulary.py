@@ -8,6 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from judou.lineage import FEWEST_SENTENCES
+from judou.models.fast_segmenter.augmentation import SYMBOL
 from judou.models.fast_segmenter.soft_labels import SoftLabels
 from judou.models.fast_segmenter.word_lists import IDEOGRAPH, Levels
 from judou.runtime.segment.flat.features import BLANK, LENGTHS, LETTER_BITS, UNKNOWN, Bytes, Keys, Vocabulary, keys_of
@@ -81,12 +82,14 @@ def _sentence_numbers(labels: SoftLabels) -> NDArray[np.int64]:
 def _alphabet(codes: Codes, listed: Levels) -> tuple[Letters, int]:
     """The letter of each code point, and how many letters the text trains.
 
-    Width and case are folded, all digits are one letter, and so are all Latin letters.
+    Width and case are folded, all digits are one letter, and so are all Latin letters, and all symbols. What lies
+    beyond the basic plane is mostly emoji, and counts as a symbol.
     """
     shapes = np.array([fold(chr(code)) for code in range(len(PLANE))], object)
     shapes[plane_flags(r"\d")], shapes[plane_flags(r"[\p{Latin}&&\p{L}]")] = "0", "a"
+    shapes[plane_flags(r"[\p{So}\ufe0f\uffff]")] = SYMBOL
     counts: Counter[str] = Counter()
-    for code, count in zip(*np.unique(codes[codes < PLANE[-1]], return_counts=True), strict=True):
+    for code, count in zip(*np.unique(np.minimum(codes, PLANE[-1]), return_counts=True), strict=True):
         counts[shapes[code]] += count
     common = [shape for shape, count in counts.most_common() if count >= _FEWEST]
     ordered = dict.fromkeys([*common, *sorted(set("".join(listed)))])

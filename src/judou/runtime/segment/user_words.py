@@ -34,5 +34,5 @@ def merged(earlier: UserWords, entries: Iterable[tuple[str, float | None]], forc
         if frequency == 0:
             words.pop(key, None)
         elif key:
-            words[key] = force or words.get(key, False)
+            words[key] = bool(force) or words.get(key, False)
     return words
