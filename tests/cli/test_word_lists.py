@@ -12,7 +12,7 @@ def test_word_lists_are_added_appended_listed_and_valid(workspace, cli, tmp_path
     assert "a word list" in cli("data", "list").out
     checked = cli("data", "validate")
     assert checked.status == 0 and "trees" not in checked.err
-    save_word_lists(find_corpora(workspace.data, "segment"), tmp_path)
+    save_word_lists(find_corpora(workspace.data, "segment")[-1].word_lists, tmp_path)
     assert load_word_lists(tmp_path) == [("云杉", 100), ("冷杉", None)]
 
 

@@ -123,7 +123,8 @@ TRAINING = {stage.function for stage in STAGES if stage.heavy} - {"label"}
         ("training.devices", TRAINING),
         ("data.formats.html", {"validate"}),
         ("text.windows", {*TRAINING, "export", "label", "evaluate"}),  # reached through a relative import
-        ("runtime.segment", {*TRAINING, "export", "label", "evaluate"}),  # a package runs before its modules
+        # A package runs before its modules.
+        ("runtime.segment", {*TRAINING, "validate", "export", "label", "evaluate"}),
     ],
 )
 def test_a_module_is_in_the_digest_of_the_stages_that_use_it(module, expected):

@@ -40,6 +40,10 @@ class Corpus:
                 )
         return [(file, self.parsed[file.name]) for file in self.manifest.files]
 
+    @property
+    def word_lists(self) -> list[Path]:
+        return [self.folder / name for name in self.manifest.word_lists]
+
     def unlisted_files(self) -> list[str]:
         """The files in the corpus's folder that its manifest does not list."""
         listed = {MANIFEST, *self.manifest.word_lists, *(file.name for file in self.manifest.files)}

@@ -4,15 +4,13 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
-from judou.data.corpora import Corpus
 from judou.runtime.segment.entries import read_entries
 
 _FILE = "word_lists.json"
 
 
-def save_word_lists(corpora: Iterable[Corpus], folder: Path) -> None:
-    """Write the entries of all lists, in the order of the corpora."""
-    files = [corpus.folder / name for corpus in corpora for name in corpus.manifest.word_lists]
+def save_word_lists(files: Iterable[Path], folder: Path) -> None:
+    """Write the entries of all these lists, in order."""
     entries = [entry for file in files for entry in read_entries(file)]
     (folder / _FILE).write_text(json.dumps(entries, ensure_ascii=False), "utf-8")
 

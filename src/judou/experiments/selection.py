@@ -85,8 +85,8 @@ def _store_part(store: str, files: dict[str, str], task: TaskName, part: Part) -
             (folder / f"{split}.jsonl").write_text("".join(lines), "utf-8")
             listed.append(CorpusFile(name=f"{split}.jsonl", split=split, format="jsonl"))
         word_lists = [f"words-{number}.txt" for number in range(len(corpus.manifest.word_lists))]
-        for name, copy in zip(corpus.manifest.word_lists, word_lists, strict=True):
-            (corpus.folder / name).rename(folder / copy)
+        for file, name in zip(corpus.word_lists, word_lists, strict=True):
+            file.rename(folder / name)
         corpus.manifest.model_copy(update={"files": listed, "word_lists": word_lists, "holdout": Holdout()}).write(
             folder
         )

@@ -15,7 +15,7 @@ def validate(stage: StageContext, data: Path) -> DataSummary:
     corpora = find_corpora(data, stage.plan.model.task.name)
     valid = validator.validate(corpora, stage.settings.keep_overlap)
     save_sets(valid.sets, stage.output)
-    save_word_lists(corpora, stage.output)
+    save_word_lists((file for corpus in corpora for file in corpus.word_lists), stage.output)
     warnings = valid.messages(stage.settings.keep_overlap)
     stage.run.log_metrics({f"{text.name}/size": text.size for text in valid.sets})
     return DataSummary(
