@@ -110,7 +110,7 @@ def test_the_first_model_must_pass_the_floor_too(trained_copy, registry, trial):
 
 def test_a_version_that_does_not_load_is_promoted_by_nobody(registry, add_version, trial, cli):
     with registry.bundle(add_version("broken")) as folder:
-        (folder / "model.onnx").write_bytes(b"rot")
+        (folder / "model.bin").write_bytes(b"rot")
     assert "does not load from the registry" in decide(registry, 2, trial).reason
     assert "is damaged" in cli("models", "promote", NAME, 2).err
     assert registry.champion(NAME).number == 1
