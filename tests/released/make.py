@@ -12,11 +12,10 @@ import tarfile
 from dataclasses import asdict
 from pathlib import Path
 
-from judou.corpus.corpora import find_corpora
-from judou.corpus.setting_up import STARTER
-
 import judou
 import tiny
+from judou.corpus.corpora import find_corpora
+from judou.corpus.setting_up import STARTER
 from judou.text.bmes import TAGS, tags_of_words
 from judou.text.marks import MARKS
 
