@@ -1,6 +1,9 @@
 import pandas as pd
 import pytest
 
+from judou import JudouError
+from judou.runtime.arguments import thread_count
+
 
 @pytest.mark.parametrize("table", [dict, pd.DataFrame])
 def test_a_table_is_not_read_as_its_column_names(any_segmenter, punctuator, table):
@@ -15,3 +18,10 @@ def test_a_column_is_read_as_its_values(any_segmenter, punctuator):
     assert any_segmenter.with_words(column, force=True).cut("今天下雨trời đẹp") == list(column)
     assert list(punctuator.restore_many(column)) == list(map(punctuator.restore, column))
     assert punctuator.label(column) == punctuator.label(list(column))
+
+
+def test_threads_are_a_whole_number_from_one():
+    assert [thread_count(each) for each in (None, 1, 8)] == [None, 1, 8]
+    for wrong, error in [("2", TypeError), (2.5, TypeError), (0, JudouError)]:
+        with pytest.raises(error, match="threads must be"):
+            thread_count(wrong)

@@ -56,7 +56,7 @@ def test_every_word_of_a_published_dictionary_loads(corpora, name):
             for rest in ("nz 100", "NN", "NN 100", "名词", "名词 100", "PROPN", "Ng", "100 brand", "n1")
         ),
         *(f"云杉木 {rest}" for rest in ("100 NN", "100 名词", "100 建材", "100 BRAND", "100 my_tag", "3.5 n", "2\tn")),
-        *(f"云杉木\t{rest}" for rest in ("", "NZ", "建材", "名词\t7", "7\t建材\t常用")),
+        *(f"云杉木\t{rest}" for rest in ("", "NZ", "名词", "名词\t7", "7\t建材\t常用")),
         *(
             '"云杉木"',
             '"云杉木" 100 nz',
@@ -161,6 +161,29 @@ def test_a_line_with_two_readings_is_refused_by_its_number(line):
 def test_what_may_be_a_header_is_refused(text):
     with pytest.raises(JudouError, match=r"line 1: .* header"):
         words_in(io.StringIO(text))
+
+
+@pytest.mark.parametrize("text", ["云杉\t杉木", "云杉\t杉木\n番茄\t西红柿\n云杉\t杉木", '"云杉"\t"杉木"\tn\n山谷 5'])
+def test_a_second_word_is_not_taken_for_a_category(text):
+    with pytest.raises(JudouError, match=r"line 1: .* may hold two words"):
+        words_in(io.StringIO(text))
+
+
+def test_a_category_is_known_by_repeating_or_by_the_header():
+    assert words_in(io.StringIO("云杉\t建材\n青川\t县名\n红松\t建材")) == {"云杉", "青川", "红松"}
+    assert words_in(io.StringIO("word category\n云杉\t建材\n青川\t县名")) == {"云杉", "青川"}
+
+
+@pytest.mark.parametrize("line", ["1 云杉", "1、云杉", "①云杉", "（一）云杉"])
+def test_a_numbered_line_is_refused_for_its_number(line):
+    with pytest.raises(JudouError, match=r"line 1: .* starts with a number"):
+        words_in(io.StringIO(line))
+
+
+def test_a_mapping_may_leave_a_frequency_out():
+    assert list(read_entries({"云杉": None, "红松": 0})) == [("云杉", None), ("红松", 0)]
+    with pytest.raises(TypeError, match="frequency of '云杉' must be a number or None, not a str"):
+        words_in({"云杉": "nz"})
 
 
 def test_a_row_of_totals_is_refused_but_not_the_word():

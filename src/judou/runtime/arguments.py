@@ -1,6 +1,9 @@
 """Checks for the mistakes that Python would otherwise turn into a wrong answer."""
 
 from collections.abc import Iterable, Mapping
+from numbers import Integral
+
+from ..errors import JudouError
 
 
 def one_text(text: str) -> str:
@@ -20,3 +23,14 @@ def many_texts(texts: Iterable[str]) -> Iterable[str]:
             'Give one column, as in table["text"].'
         )
     return map(one_text, texts)
+
+
+def thread_count(threads: object) -> int | None:
+    """The number of threads, or None for all cores."""
+    if threads is None:
+        return None
+    if not isinstance(threads, Integral):
+        raise TypeError(f"threads must be an int, or None for all cores; got the {type(threads).__name__} {threads!r}.")
+    if int(threads) < 1:
+        raise JudouError(f"threads must be at least 1, or None for all cores; got {threads}.")
+    return int(threads)

@@ -3,7 +3,9 @@
 import io
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import starmap
 from numbers import Real
 from pathlib import Path
 from typing import IO, Any
@@ -11,12 +13,12 @@ from typing import IO, Any
 from ...errors import JudouError
 from ...text.decoding import CONVERT_IT, decode
 from ..arguments import many_texts, one_text
-from .entry_lines import Entry, bare_word, is_number, is_tag, parse_line
+from .entry_lines import Entry, bare_word, category_of, is_number, is_tag, parse_line
 
 LONGEST_ENTRY = 200
 _LONGEST_LINE = 5 * LONGEST_ENTRY
 
-Source = Iterable[str] | Mapping[str, float] | str | os.PathLike[str] | IO[Any]
+Source = Iterable[str] | Mapping[str, float | None] | str | os.PathLike[str] | IO[Any]
 
 # Files that were joined end to end have a BOM in the middle, and words copied from the web have the others.
 _INVISIBLE = re.compile(r"[\ufeff\u200b\u200e\u200f\u2060]")
@@ -45,9 +47,18 @@ def read_entries(source: Any) -> Iterable[Entry]:
             ) from error
     if callable(getattr(source, "read", None)):
         return file_entries(source, str(getattr(source, "name", "The dictionary")))
-    if isinstance(source, Mapping) and all(isinstance(value, Real) for value in source.values()):
-        return _listed_entries(Entry(one_text(word), frequency) for word, frequency in source.items())
+    if isinstance(source, Mapping):
+        return _listed_entries(starmap(_mapped_entry, source.items()))
     return _listed_entries(map(Entry, many_texts(source)))
+
+
+def _mapped_entry(word: str, frequency: Any) -> Entry:
+    if not isinstance(frequency, Real | None):
+        raise TypeError(
+            f"The frequency of {word!r} must be a number or None, not a {type(frequency).__name__}. "
+            'Is this a table? Give one column, as in table["word"].'
+        )
+    return Entry(one_text(word), None if frequency is None else float(frequency))
 
 
 def _listed_entries(entries: Iterable[Entry]) -> Iterator[Entry]:
@@ -63,6 +74,7 @@ def file_entries(file: Any, name: str) -> list[Entry]:
     lines = io.StringIO(_INVISIBLE.sub("", _text(file, name)), newline=None).read().split("\n")
     entries: list[Entry] = []
     first, has_header = 0, False
+    categories: dict[tuple[str, str], int] = {}  # each word and what may be its category, with their line
 
     def refusal(index: int, cause: object) -> JudouError:
         return JudouError(f"{name}, line {index + 1}: {lines[index][:40]!r} {cause}")
@@ -87,7 +99,17 @@ def file_entries(file: Any, name: str) -> list[Entry]:
                 )
         elif _TOTAL.fullmatch(entry.word) and _is_total(entry, entries):
             raise refusal(index, "seems to be the total of the frequencies. Delete it.")
+        if entry.frequency is None and not has_header and (category := category_of(line)):
+            categories.setdefault((entry.word, category), index)
         entries.append(entry)
+    words_in = Counter(category for _, category in categories)
+    lone = [index for (_, category), index in categories.items() if words_in[category] == 1]
+    if len(lone) * 2 > len(categories):  # real categories repeat
+        raise refusal(
+            lone[0],
+            "may hold two words. Give each a line of its own. If the second is a category, "
+            "make `word category` the file's first line.",
+        )
     return entries
 
 

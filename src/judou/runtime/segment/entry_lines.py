@@ -29,9 +29,9 @@ _CHINESE = regex.compile(r"\p{Han}")
 _CHINESE_BESIDE_SPACE = regex.compile(r"\p{Han}\W*\s|\s\W*\p{Han}")
 _QUOTED = regex.compile(r'"((?:[^"]|"")+)"(\s.*)?')
 _COMMENT = regex.compile(r"(?:#+|//+)(?:\s.*)?|[-=#*]{3,}|[,;\s]+")  # or a rule, or a spreadsheet's empty row
-_MARKUP = regex.compile(
-    r"""[#"“‘「\[\]{}<;`]|//|\*\*|-+$|'.*'|[-*•+]\s|\d+[.)）、](?:\s|\p{Han})|\d+\s+\p{Han}|.*\s(?:#|//)"""
-    r"|[【〔〖『［•·●■◆★①-⒛❶-➓㈠-㈩]|[(（](?:\d+|[一二三四五六七八九十]+)[)）]"
+_MARKUP = regex.compile(r"""[#"“‘「\[\]{}<;`]|//|\*\*|-+$|'.*'|[-*•+]\s|.*\s(?:#|//)|[【〔〖『［•·●■◆★]""")
+_NUMBERED = regex.compile(
+    r"\d+[.)）、](?:\s|\p{Han})|\d+\s+\p{Han}|[①-⒛❶-➓㈠-㈩]|[(（](?:\d+|[一二三四五六七八九十]+)[)）]"
 )
 _HASH_WORD = regex.compile(r"#[^#\s]+#(?!\S)|#[!-~]+\s+\d")  # a topic, or `#include` with a frequency
 _COLUMNS = regex.compile(
@@ -54,6 +54,8 @@ def parse_line(line: str) -> Entry | None:
         return None
     if quoted := _QUOTED.fullmatch(line):
         return Entry(bare_word(quoted[1].replace('""', '"').strip()), _frequency((quoted[2] or "").split()))
+    if _NUMBERED.match(line.partition("\t")[0]):
+        raise JudouError(f"starts with a number. If it only counts the lines, delete it. {_WRITE}")
     if _MARKUP.match(line.partition("\t")[0]) and not _HASH_WORD.match(line):
         raise JudouError(f"has quotes, markup or a comment. A comment is a line that starts with `# `. {_WRITE}")
     return _tabbed(line) if "\t" in line else _spaced(line.rstrip())
@@ -64,6 +66,13 @@ def bare_word(word: str) -> str:
     if (line := _WHOLE_LINE.fullmatch(word)) and (line[1] is None or _TAG.fullmatch(line[1])):
         raise JudouError("has a frequency or a tag inside the word. Give the word alone.")
     return word
+
+
+def category_of(line: str) -> str | None:
+    """A Chinese word that stands alone after a tab, but for tags. It may be a category, or a second entry."""
+    fields = line.strip().partition("\t")[2].replace('"', " ").split()
+    others = [field for field in fields if not is_tag(field)]
+    return others[0] if len(others) == 1 and _ends_in_chinese(others[0]) else None
 
 
 def is_number(field: str) -> bool:
