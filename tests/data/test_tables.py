@@ -84,6 +84,13 @@ def test_a_single_column_loses_its_quotes(read, kind, header, file, quoting):
         ("May report\n\ntext\n他 来 了\n我 走 了\n", "a.csv"),
         ("体育\t他 来 了\n新闻\t\n体育\t\n新闻\t我 走 了\n", "a.txt"),
         ("分词结果\n他 来 了\n我 走 了\n", "a.csv"),
+        ("切词后\n他 来 了\n我 走 了\n", "a.csv"),
+        ("1，他 来 了\n2，我 走 了\n", "a.txt"),
+        ("编号，文本\n甲，他 来 了\n乙，我 走 了\n", "a.csv"),
+        ("他 来 了；1\n我 走 了；0\n", "a.csv"),
+        ("| id | text |\n|---|---|\n| 1 | 他 来 了 |\n| 2 | 我 走 了 |\n", "a.md"),
+        ("| 号 | 类 | 整理稿 |\n|-:|:-:|-|\n| s1 | 体育 | 他 来 了 |\n| s2 | 新闻 | 我 走 了 |\n", "a.txt"),
+        ("<table><tr><th>号<th>话<tr><td>1<td><p>他 来 了<tr><td>2<td>我 走 了</table>", "a.html"),
         ("序,话\n1,他 来 了\n2,我 走 了\n", "a.csv"),
         ("sep=;\nid;text\n1;他 来 了\n;\n2;我 走 了\n", "a.csv"),
         ("五月 的 评论,\n\nid,text\n1,他 来 了\nid,text\n2,我 走 了\n", "a.csv"),
@@ -116,6 +123,8 @@ def test_a_first_row_of_one_word_is_no_header(read):
         (["他\t喜欢\t游泳", "我们\t去\t北京"], {}),
         (["\t他 来 了", "\t我 走 了"], {}),
         (["好 , 走 吧", "对 , 是 他"], {}),
+        (["好 ， 走 吧", "好 ， 是 他", "好 ， 来 吧", "好 ， 去 吧"], {}),
+        (["你好，请坐下吧", "你好，我找老林", "你好，几点开门", "你好，还有票吗"], {"raw": True}),
         (["1,200 人 参加", "3,500 人 到场"], {}),
         (['" 好 "', '" 走 吧 "'], {}),
         (["他来了,我走了,都好", "今天天气很好,出去走走", "明天再说吧"], {"raw": True}),
@@ -138,6 +147,52 @@ def test_verse_is_no_table(read):
 
 def test_a_quote_that_is_a_word_stays_one_between_tabs(read):
     assert read('1\t" 好 吧\n2\t走 吧 "\n', "a.tsv") == ['" 好 吧', '走 吧 "']
+
+
+@pytest.mark.parametrize(
+    ("kind", "name"), [("segmented", "整理稿"), ("raw", "顾客原话"), ("prose", "Lời khách")], ids=KINDS
+)
+@pytest.mark.parametrize("beside", [[], ["某"]])
+def test_an_unknown_name_above_sentences_is_asked_about(read, kind, name, beside):
+    task, raw, texts, _ = KINDS[kind]
+    content = table(
+        [[name, *beside], *([text, *[who] * len(beside)] for text, who in zip(texts, "甲乙丙丁", strict=True))]
+    )
+    with pytest.raises(JudouError, match=f"line 1: '{name}' may be a column's name .* --column '{name}'"):
+        read(content, task=task, raw=raw)
+    assert read(content, task=task, raw=raw, column=name) == texts
+    assert len(read("text" + ",who" * len(beside) + "\n" + content, task=task, raw=raw)) == len(texts) + 1
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_table_in_markdown_loses_its_ids_and_its_header(read, kind):
+    task, raw, texts, _ = KINDS[kind]
+    rows = "".join(f"| {n} | 2024-05-0{n} | {text} |\n" for n, text in enumerate(texts, 1))
+    assert read(f"| id | date | Nội dung |\n|---|---|---|\n{rows}", "a.md", task, raw=raw) == texts
+
+
+def test_raw_text_loses_its_ids_before_a_full_width_comma(read):
+    assert read("".join(f"{n}，{text}\n" for n, text in enumerate(RAW)), raw=True) == RAW
+
+
+SIX = [*CHINESE, "今天 天气 很 好", "雨 停 了"]
+
+
+@pytest.mark.parametrize("line", ["{topic} {text}", "{text} {topic}", "{n} {text}", "s{n} {text}", "{text} {flag}"])
+@pytest.mark.parametrize("raw", [False, True])
+def test_a_label_or_an_id_beside_a_space_is_asked_about(read, tmp_path, line, raw):
+    lines = [line.format(n=n, text=text, topic=["体育", "新闻"][n // 3], flag=n % 2) for n, text in enumerate(SIX)]
+    remedy = "text" if raw else "words"
+    with pytest.raises(JudouError, match=f"line 1: '(体育|s?0)' may be a label or an id.* --format {remedy}"):
+        read("\n".join(lines), "a.txt", raw=raw)
+    assert read("\n".join(lines), "a.txt", raw=raw, file_format=remedy) == lines
+
+
+def test_sentences_that_open_alike_have_no_label(read):
+    spoken = [f"{who} {text} 吧" for who in ("我们", "你", "这个") for text in SIX]
+    in_order = [f"{f'第{n}' if n > 200 else '一起'} 走 {n} 步" for n in range(400)]
+    for lines in (spoken, in_order):
+        assert read("\n".join(lines), "a.txt") == lines
 
 
 TWO = "id,question,answer\n1,他 来 吗,他 不 来\n2,你 走 吗,我 不 走\n"

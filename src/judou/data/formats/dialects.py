@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,10 +15,11 @@ from judou.data.formats.headers import is_column_name
 from judou.data.formats.request import Request
 
 ONE_COLUMN = "\x1f"  # a delimiter that text does not hold
+MOST = 0.9  # of the rows
 
 _DELIMITERS = "\t,;|"
+_WIDE_DELIMITERS = "，；｜"  # as typed with a Chinese keyboard
 _HEADER, _TAB = 4, 5  # their weights as evidence; all else adds up to 3
-_MOST = 0.9  # of the rows
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _ID = re.compile(r"[!-/:-~]*+[0-9][!-~]*+")
 _HAN = regex.compile(r"\p{Han}")
@@ -58,12 +60,14 @@ def find_delimiter(document: Document, request: Request) -> str | None:
     scores = {each: _evidence(document, request, each, named or bool(request.column)) for each in present}
     if any(scores.values()):
         return max(scores, key=scores.__getitem__)
+    if wide := next((each for each in _WIDE_DELIMITERS if _parts_keys_from_text(document, request, each)), None):
+        return wide
     if named:
         return None if "\t" in present and request.segmented and request.format not in ("csv", "tsv") else ONE_COLUMN
     quoted = sum(bool(_QUOTED_LINE.fullmatch(line)) for line in lines[is_column_name(lines[0]) :])
     # A spreadsheet quotes only some cells. In segmented text, a quote that is a word has a space after it.
     as_needed = request.segmented and not any(line.startswith('" ') for line in lines)
-    is_column = quoted and (as_needed or quoted >= _MOST * (len(lines) - is_column_name(lines[0])))
+    is_column = quoted and (as_needed or quoted >= MOST * (len(lines) - is_column_name(lines[0])))
     return ONE_COLUMN if is_column and _is_quoted(document, ONE_COLUMN) else None
 
 
@@ -117,7 +121,7 @@ def has_han(cell: str) -> bool:
 
 def are_ids(cells: list[str]) -> bool:
     """Whether nearly all are numbers, or codes with a digit."""
-    return sum(bool(_ID.fullmatch(cell)) for cell in cells) >= _MOST * len(cells) > 0
+    return sum(bool(_ID.fullmatch(cell)) for cell in cells) >= MOST * len(cells) > 0
 
 
 def are_labels(cells: list[str]) -> bool:
@@ -151,7 +155,7 @@ def _evidence(document: Document, request: Request, delimiter: str, named: bool)
         return _HEADER + _TAB * (delimiter == "\t")
     rows = [cells for cells in rows if len(cells) > 1 or not cells[0].startswith(("#", "```"))]
     parted = [cells for cells in rows if len(cells) > 1]
-    if not parted or len(parted) < len(rows) * (0.5 if named else _MOST):
+    if not parted or len(parted) < len(rows) * (0.5 if named else MOST):
         return 0
     if request.task.has_spaces and not named and len(parted) < 2:
         return 0
@@ -163,10 +167,19 @@ def _evidence(document: Document, request: Request, delimiter: str, named: bool)
     return _weigh_mark([line for _, line in document.sample if delimiter in line], delimiter, shape, request, named)
 
 
+def _parts_keys_from_text(document: Document, request: Request, mark: str) -> bool:
+    """A full-width mark is nearly always part of the text, whatever the file is called. So it takes more evidence."""
+    rows = [[cell.strip(' "') for cell in line.split(mark)] for _, line in document.sample if mark in line]
+    ends = [[cells[end] for cells in rows[len(rows) > 2 :]] for end in (0, -1)]
+    has_keys = any(are_ids(end) or (request.segmented and are_labels(end)) for end in ends)
+    has_names = bool(rows) and any(map(is_column_name, rows[0]))
+    return (has_keys or has_names) and _evidence(document, replace(request, column=None), mark, named=False) > 0
+
+
 def _are_clauses(rows: list[list[str]], request: Request) -> bool:
     """`Điều 1.` or `Lan:` before a tab is part of the text, as ids and labels have no mark."""
     leads = [cells[0] for cells in rows if len(cells) == 2 and _LEAD.fullmatch(cells[0]) and is_text(cells[1], request)]
-    return len(leads) >= _MOST * len(rows) and any(map(str.isalpha, "".join(leads)))
+    return len(leads) >= MOST * len(rows) and any(map(str.isalpha, "".join(leads)))
 
 
 def _shape(rows: list[list[str]], request: Request) -> _Shape:
@@ -177,7 +190,7 @@ def _shape(rows: list[list[str]], request: Request) -> _Shape:
     labels = [set(end) for end in ends if are_labels(end) and any(map(str.isalnum, "".join(end)))]
     return _Shape(
         rows=len(rows),
-        even=max(Counter(map(len, rows)).values()) >= _MOST * len(rows),
+        even=max(Counter(map(len, rows)).values()) >= MOST * len(rows),
         filled=len(filled) * 4 > len(rows),
         has_text=with_text * 2 >= len(filled or rows),
         has_ids=any(are_ids(end) or all(map(_CODE.fullmatch, end)) for end in ends),
@@ -200,7 +213,7 @@ def _weigh_mark(lines: list[str], delimiter: str, shape: _Shape, request: Reques
 
     digits = r"\d" if request.task.has_spaces else r"\d{3}(?!\d)"
     free = rf"(?!(?<=\d),{digits})[{delimiter}](?![/_#][A-Za-z])"
-    if share(rf"{free}(?:\S|(?<=\S.)$)") < (0.5 if named else _MOST):
+    if share(rf"{free}(?:\S|(?<=\S.)$)") < (0.5 if named else MOST):
         has_keys = (
             (shape.has_ids or shape.labels > 1) if named else (shape.has_ids and shape.has_text and shape.rows > 2)
         )
@@ -208,7 +221,7 @@ def _weigh_mark(lines: list[str], delimiter: str, shape: _Shape, request: Reques
     if named:
         return (shape.has_ids or shape.labels > 0) + shape.even + (not request.raw)
     has_keys = shape.has_ids or (shape.labels > 0 and (shape.even or not request.raw))
-    in_quotes = share(f'[{delimiter}]"|"[{delimiter}]') >= _MOST
+    in_quotes = share(f'[{delimiter}]"|"[{delimiter}]') >= MOST
     return 2 * (shape.has_text and (has_keys or (shape.even and (in_quotes or (request.segmented and shape.rows > 1)))))
 
 
@@ -220,7 +233,7 @@ def _has_header(rows: list[list[str]], request: Request, named: bool) -> bool:
         body = rows[index + 1 :]
         if named and sum(len(row) >= len(cells) for row in body) * 2 >= len(body):
             return True
-        even = sum(len(row) == len(cells) for row in body) >= (_MOST if others else 0.3) * len(body)
+        even = sum(len(row) == len(cells) for row in body) >= (MOST if others else 0.3) * len(body)
         if even and ((body and not others) or any(is_text(cell, request) for row in body for cell in row)):
             return True
     return False

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from html import unescape
 
 from judou.data.documents import Document
+from judou.data.formats.dialects import is_text
+from judou.data.formats.headers import is_column_name
 from judou.data.formats.request import Request
 from judou.data.formats.rows import Row
 from judou.tasks.sentence import Sentence
@@ -31,6 +33,7 @@ _IMAGE_TAG = re.compile(rf"<img{_ATTRIBUTES}", re.IGNORECASE)
 _LINK = r"""\[([^\[\]]*+)\]\((?=[\w:-]*+[./#])[!-'*-~]++(?: "[^"()]*+")?\)"""
 _MARKDOWN_LINK, _MARKDOWN_IMAGE = re.compile(_LINK), re.compile(f"!{_LINK}")
 _ENTITY = re.compile(r"&#?\w{2,8};")
+_FINISHED = re.compile(r"[^\W\d]\s*[.!?…。！？]")
 _PAGE = re.compile(r"<(?:!doctype\s+html|html|head|body|meta|script|style|title)[\s>]", re.IGNORECASE)
 
 
@@ -100,6 +103,7 @@ class _Prose:
         self._has_prose = False  # outside links: a row of links alone is a menu
         self._unread = self._articles = self._never_prose = 0  # how many such elements are open
         self._anchors: list[bool] = []  # for each open <a>, whether it is a link
+        self._cells: list[str] = []  # the open <td> and <th>
         self._hider = (1, "")
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
@@ -124,8 +128,8 @@ class _Prose:
         if self._unread:
             self._unread -= 1
         else:
-            self._count(tag, -1)
             self._break_at(tag)
+            self._count(tag, -1)
 
     def data(self, text: str) -> None:
         in_link = any(self._anchors[-1:])
@@ -141,7 +145,8 @@ class _Prose:
         if self._has_prose:
             self.kept += _letters(text)
             lines = self._request.split_lines(text if self._request.segmented else _ADDRESS.sub("", text))
-            self.rows += ((self._first_line + offset, line.split()) for offset, line in lines if line.strip())
+            if not self._is_key(text.strip()):
+                self.rows += ((self._first_line + offset, line.split()) for offset, line in lines if line.strip())
         elif text.rstrip().endswith((".", "。")):  # a sentence, in a link that may have been left open
             self.lost[self._first_line, "a"] += _letters(text)
         self._pieces, self._has_prose, self._first_line = [], False, self.line
@@ -152,6 +157,14 @@ class _Prose:
 
     def _count(self, tag: str, step: int) -> None:
         self._articles += step * (tag in ("article", "main"))
+        if tag in ("td", "th"):
+            self._cells = [*self._cells, tag] if step > 0 else self._cells[:-1]
+
+    def _is_key(self, text: str) -> bool:
+        """Whether it is a table's id, label or column name."""
+        if not self._cells or _FINISHED.search(text):
+            return False
+        return not is_text(text, self._request) or (self._cells[-1] == "th" and is_column_name(text))
 
     def _is_unread(self, tag: str, attributes: Mapping[str, str]) -> bool:
         if tag in _UNREAD_INLINE or tag in _UNREAD_BLOCKS or attributes.get("role") in _UNREAD_ROLES:

@@ -18,13 +18,16 @@ _FRONT_MATTER = re.compile(
     r"\A\s*+--- *+\n(?:#.*\n)*+(?=[\w-]++:)(?:(?:[\w-]++:.*|[ \t#].*|- .*)?\n)*+(?:---|\.\.\.) *+$", re.MULTILINE
 )
 _SIGNS = [re.compile(sign) for sign in (r"^#{1,6} \S", r"\]\([^\s()]++\)", r"^```", r"\*\*[^\s*][^*]*+\*\*")]
+_TABLE_RULE = re.compile(r"\|? *+:?-++:? *+(?:\| *+:?-++:? *+)++\|?|\| *+:?-++:? *+\|")
 # A footnote's mark, and the box of a task or the kind of a note at the start of a line.
 _NOT_PROSE = re.compile(r"\[\^[^\s\[\]]++\]:?|^\[(?:[ xX]|![A-Z]+)\]", re.MULTILINE)
 
 
 def recognises(document: Document, request: Request) -> bool:
-    """Whether it is named as Markdown, or is plain text with two of: headings, links, fenced code and bold text."""
-    if document.suffix in _SUFFIXES:
+    """Whether it is named as Markdown, is mostly its table, or has two of: headings, links, fenced code, bold text."""
+    with_bars = [line for _, line in document.sample if "|" in line]
+    is_table = len(with_bars) * 2 > len(document.sample) and any(map(_TABLE_RULE.fullmatch, with_bars[1:2]))
+    if document.suffix in _SUFFIXES or is_table:
         return True
     if request.segmented or document.suffix not in ("", ".txt") or document.sample[0][1].startswith(("{", "<")):
         return False

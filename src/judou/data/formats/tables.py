@@ -9,6 +9,7 @@ from typing import NamedTuple
 from judou.data.documents import SAMPLE, Document
 from judou.data.formats import tagged
 from judou.data.formats.dialects import (
+    MOST,
     ONE_COLUMN,
     TableRow,
     are_ids,
@@ -30,6 +31,7 @@ _IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z\d_.-]*(?<!\.)|Unnamed: \d+|")
 _GLUED_QUOTE = re.compile(r'"[^\s"]')
 _DATE_OR_NUMBER = re.compile(r"[-+]?\d(?:[\d\s:/.,+TZ年月日-]|[AaPp][Mm]|SA|CH|GMT|UTC|[上下]午)*+")
 _NO_NAME = re.compile(r"\d|^(?:\W*|n/?a|nan|null|none)$", re.IGNORECASE)  # a value, or the lack of one
+_BARE_NAME = re.compile(r"[^.!?…。！？]{2,}")
 _TEXT_SHARE = 0.3  # of a column's filled cells; the others may be single words
 
 
@@ -95,6 +97,13 @@ def _table(document: Document, request: Request, sample: list[TableRow]) -> _Tab
     rows = [cells for cells in rows if len(cells) == width] or rows
     columns = [[cells[index] for cells in rows if index < len(cells) and cells[index]] for index in range(width)]
     chosen = _text_columns(document, request, header, columns) if rows else [0]
+    if not has_header and _may_be_header(first, body, chosen[0], request):
+        name = first[chosen[0]]
+        raise document.fault(
+            sample[start][0],
+            f"{name!r} may be a column's name or a sentence. If it is a name, give --column {name!r}. "
+            "If not, put a header above it, with `text` as this column's name",
+        )
     return _Table(header, width, sample[start][0] + has_header, chosen)
 
 
@@ -127,6 +136,18 @@ def _is_header(first: list[str], body: list[list[str]], request: Request) -> boo
         any(map(is_column_name, names))
         or (bool(body) and all(map(_IDENTIFIER.fullmatch, first)))
         or any(are_labels(cells) or (are_ids(cells) and not are_ids([name])) for name, cells in pairs)
+    )
+
+
+def _may_be_header(first: list[str], body: list[list[str]], column: int, request: Request) -> bool:
+    """Whether the row has a bare name above sentences, and no id or label that shows it to be data."""
+    below = [cells[column] for cells in body if column < len(cells) and cells[column]]
+    values = {cell for cells in body for cell in cells}
+    return (
+        column < len(first)
+        and bool(_BARE_NAME.fullmatch(first[column]))
+        and not any(is_sentence(cell, request) or are_ids([cell]) or cell in values for cell in first if cell)
+        and sum(is_sentence(cell, request) for cell in below) >= MOST * len(below) > 1
     )
 
 
