@@ -137,6 +137,7 @@ def test_a_word_keeps_all_its_parts(line, word):
         ),
         *("“云杉”", "'云杉'", '"云杉', '"云杉","5"', '"云杉 100 nz"', "云杉 100 nz\t", '["云杉"]', "[建材]"),
         *("华为 mate", "苹果 iphone", "云杉\t杉木\t松木", "（1）云杉", "①云杉", "【云杉】", "卡拉OK/v", "云杉/nz 5"),
+        "Red Maple 3 nz Red Oak",
         *("```", "**云杉**", "-\t-", "\t5\tnz"),
         *("#建材", "#云杉 100 nz", "云杉 100 nz # 建材", "云杉\x1a", "a" * 201, "a " * 5000),
     ],
@@ -155,6 +156,8 @@ def test_a_line_with_two_readings_is_refused_by_its_number(line):
         "id\tword\na1\t云杉",
         "freq\ttag\n5\tn",
         "建材词表\nword\tfreq\n云杉\t5",
+        "品名\t分类\n云杉\t建材\n红松\t建材",
+        "五月新词\t\n\t\n云杉\t建材\n红松\t建材\n白桦\t建材",
         "品名\t销量\n云杉\t5\n红松\t7",
     ],
 )

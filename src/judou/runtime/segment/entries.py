@@ -26,11 +26,12 @@ _CONTROL = re.compile(r"[\0-\x1f\x7f-\x9f]")
 _WORD_COLUMN = r'"?(?:(?:key)?words?|terms?|entry|[词詞][语語条條汇彙]?|单词|單詞|关键词|關鍵詞|术语|術語)"?'
 _OTHER_COLUMN = (
     r'"?(?:freq|frequency|count|weight|tag|pos|flag|nature|type|label|category|id'
-    r'|[词詞][频頻性]|[频頻][率次数數]|次[数數]|[权權]重|标签|標籤|类别|類別|序号|序號)"?'
+    r'|[词詞][频頻性]|[频頻][率次数數]|次[数數]|[权權]重|标签|標籤|类别|類別|分[类類]|[类類]型|序号|序號)"?'
 )
 _HEADER = re.compile(rf"(?i){_WORD_COLUMN}(?:\s+{_OTHER_COLUMN})+(?:\t\D*|\s*)")
 _DOUBTFUL_HEADER = re.compile(
     rf'(?i)(?!"){_WORD_COLUMN}\s*|(?:{_OTHER_COLUMN}\s+)+(?:{_WORD_COLUMN}|{_OTHER_COLUMN})(?:\s.*)?'
+    rf'|[^\t"]+\t{_OTHER_COLUMN}\s*'
 )
 _TOTAL = re.compile(r"(?i)totals?|sum|合[计計]|[总總][计計]")
 _NO_WORD = re.compile(r"\t\s*\d+(?:\t.*|\s*)")
@@ -95,7 +96,8 @@ def file_entries(file: Any, name: str) -> list[Entry]:
             first = index
             if not has_header and _may_be_header(line.lstrip(), filter(str.strip, lines[index + 1 :])):
                 raise refusal(
-                    index, 'seems to be a header. Delete it, or put the word in "double quotes" if it is one.'
+                    index,
+                    'seems to be a header or a title. Delete it, or put the word in "double quotes" if it is one.',
                 )
         elif _TOTAL.fullmatch(entry.word) and _is_total(entry, entries):
             raise refusal(index, "seems to be the total of the frequencies. Delete it.")
@@ -133,14 +135,18 @@ def _text(file: Any, name: str) -> str:
 
 
 def _may_be_header(line: str, later_lines: Iterable[str]) -> bool:
-    """It names the word's column, or it has a name where the second column of every later line has a number."""
+    """It names a column, or its second column is empty or a name where all later lines have a value or a number."""
     if _DOUBTFUL_HEADER.fullmatch(line):
         return True
-    columns = line.split("\t")[1:2]
-    if line.startswith('"') or not columns or not columns[0].strip() or is_tag(columns[0].strip()):
+    own, later = _second_column(line), map(_second_column, later_lines)
+    if line.startswith('"') or is_tag(own) or is_number(own):
         return False
-    numeric = [is_number("".join(each.split("\t")[1:2]).strip()) for each in (line, *later_lines)]
-    return len(numeric) > 1 and not numeric[0] and all(numeric[1:])
+    fitting = [is_number(cell) if own else bool(cell) for cell in later]
+    return len(fitting) > (0 if own else 2) and all(fitting)
+
+
+def _second_column(line: str) -> str:
+    return "".join(line.split("\t")[1:2]).strip()
 
 
 def _is_total(row: Entry, above: list[Entry]) -> bool:

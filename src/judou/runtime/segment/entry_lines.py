@@ -36,7 +36,7 @@ _NUMBERED = regex.compile(
 _HASH_WORD = regex.compile(r"#[^#\s]+#(?!\S)|#[!-~]+\s+\d")  # a topic, or `#include` with a frequency
 _COLUMNS = regex.compile(
     r"[;|；、]|[,，](?!(?<=(?<![A-Za-z\d])\d{1,3}(?:.\d{3})*.)\d{3}(?!\d))"
-    r"|\p{Han}[/_:：=]|[/_:：=](?:n[rstxz]?|eng|N[NR])$|[A-Za-z][:：=]\d+$"
+    r"|\p{Han}[/_:：=]|[/_:：=](?:n[rstxz]?|eng|N[NR])$|[A-Za-z][:：=]\d+$|\s\d+\s+(?:n[rstxz]?|eng)\s"
 )
 _GLUED_TAG = regex.compile(r"(?=.*\p{Han}).*[/_](\w+)")
 _WHOLE_LINE = regex.compile(r".*\t.*|.*\p{Han} +\d+ +([a-z]+)")
