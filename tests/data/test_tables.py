@@ -85,6 +85,9 @@ def test_a_single_column_loses_its_quotes(read, kind, header, file, quoting):
         ("体育\t他 来 了\n新闻\t\n体育\t\n新闻\t我 走 了\n", "a.txt"),
         ("分词结果\n他 来 了\n我 走 了\n", "a.csv"),
         ("切词后\n他 来 了\n我 走 了\n", "a.csv"),
+        ("切词后\n他 来 了\n我 走 了\n", "a.txt"),
+        ("体育，他 来 了\n新闻，我 走 了\n", "a.csv"),
+        ("字，标签\n他，S\n来，S\n了，S\n\n我，S\n走，S\n了，S\n", "a.csv"),
         ("1，他 来 了\n2，我 走 了\n", "a.txt"),
         ("编号，文本\n甲，他 来 了\n乙，我 走 了\n", "a.csv"),
         ("他 来 了；1\n我 走 了；0\n", "a.csv"),
@@ -171,8 +174,11 @@ def test_a_table_in_markdown_loses_its_ids_and_its_header(read, kind):
     assert read(f"| id | date | Nội dung |\n|---|---|---|\n{rows}", "a.md", task, raw=raw) == texts
 
 
-def test_raw_text_loses_its_ids_before_a_full_width_comma(read):
+def test_a_full_width_comma_parts_cells_unless_it_is_a_word(read):
     assert read("".join(f"{n}，{text}\n" for n, text in enumerate(RAW)), raw=True) == RAW
+    assert read('1，好 ， 走 吧\n2，"对，是 他"\n') == ["好 ， 走 吧", "对，是 他"]
+    assert read("好，S\n，，S\n走，S\n") == ["好 ， 走"]
+    assert read("ừ，COMMA\nđi，PERIOD\n", task="punctuate") == ["ừ, đi."]
 
 
 SIX = [*CHINESE, "今天 天气 很 好", "雨 停 了"]
@@ -245,6 +251,7 @@ def test_a_clause_keeps_what_stands_before_its_tab(read, lead):
         ("S,他\nS,来\n", {}, "line 1: the tag '他' is not one of"),
         ("ừ,N,COMMA\nđi,V,PERIOD\n", {"task": "punctuate"}, "line 1: expected a syllable and its label"),
         ("他 来,好评\n好 , 走,差评\n我 走,好评\n你 来,差评\n", {"file": "a.txt"}, "line 2: the table has 2 columns"),
+        ("| 1 | 他 来 了 |\n| 2 | 我 走 了 |\n", {"file": "a.txt"}, "line 1: .* a table's bars"),
         ("id,score\n1,5\n2,4\n", {}, "no column looks like the text"),
     ],
 )

@@ -16,11 +16,11 @@ from judou.text.marks import LABELS
 _LONGEST_ROW = 200
 _MOST_COLUMNS = 5
 _SEPARATORS = ",;| \t"
-_ROW = re.compile(r"(\S+?)(?:\s*+[,;|]|\s)\s*+([^\s,;|]+)")
-_CELL = re.compile(r'[^\s,;|"]+')
+_ROW = re.compile(r"(\S+?)(?:\s*+[,;|]|[\s，])\s*+([^\s,;|]+)")
+_CELL = re.compile(r'[^\s,;|，"]+')
 _CHARACTER_TAG = re.compile(r"([BMESI])(?:-\S+)?", re.IGNORECASE)
-_CHARACTER_ROW = re.compile(r'"?\S"?(?:[\s,;|][\s -~]*)?[\s,;|]"?[BMESIO](?:-\S+)?"?', re.IGNORECASE)
-_CSV_ROW = re.compile(r"\S[,;|](?:\S|$)")
+_CHARACTER_ROW = re.compile(r'"?\S"?(?:[\s,;|][\s -~]*)?[\s,;|，]"?[BMESIO](?:-\S+)?"?', re.IGNORECASE)
+_CSV_ROW = re.compile(r"\S[,;|，](?:\S|$)")
 _ROW_NUMBER = re.compile(r'"?\d++"?[,;|\t]\s*+(?=\S.*[\s,;|].)')
 _TWO_CELLS = re.compile(r"[^\W\d][,;|]|[,;|][^\W\d]")
 _FULL_STOPS, _CLOSERS = set("。！？"), set("”’」』）")

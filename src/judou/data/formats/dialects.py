@@ -19,6 +19,7 @@ MOST = 0.9  # of the rows
 
 _DELIMITERS = "\t,;|"
 _WIDE_DELIMITERS = "，；｜"  # as typed with a Chinese keyboard
+_PARTING = "\x1e"  # stands for one of them where it parts cells
 _HEADER, _TAB = 4, 5  # their weights as evidence; all else adds up to 3
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _ID = re.compile(r"[!-/:-~]*+[0-9][!-~]*+")
@@ -79,9 +80,12 @@ def dialect_of(document: Document, delimiter: str) -> Dialect:
 def records(document: Document, dialect: Dialect, strict: bool = True) -> Iterator[TableRow]:
     """The rows that are not empty, with their cells stripped."""
     csv.field_size_limit(MOST_BYTES)
+    lines, delimiter = _lines(document), dialect.delimiter
+    if delimiter in _WIDE_DELIMITERS:  # after a space, it is a word of the text
+        lines, delimiter = (re.sub(rf"(?<!\s){dialect.delimiter}", _PARTING, line) for line in lines), _PARTING
     reader = csv.reader(
-        _lines(document),
-        delimiter=dialect.delimiter,
+        lines,
+        delimiter=delimiter,
         quoting=csv.QUOTE_MINIMAL if dialect.quoted else csv.QUOTE_NONE,
         skipinitialspace=True,
         strict=strict,
@@ -89,7 +93,7 @@ def records(document: Document, dialect: Dialect, strict: bool = True) -> Iterat
     number = 1
     try:
         for row in reader:
-            if any(cells := [cell.strip() for cell in row]):
+            if any(cells := [cell.replace(_PARTING, dialect.delimiter).strip() for cell in row]):
                 yield number, cells
             number = reader.line_num + 1
     except csv.Error as error:
@@ -171,9 +175,8 @@ def _parts_keys_from_text(document: Document, request: Request, mark: str) -> bo
     """A full-width mark is nearly always part of the text, whatever the file is called. So it takes more evidence."""
     rows = [[cell.strip(' "') for cell in line.split(mark)] for _, line in document.sample if mark in line]
     ends = [[cells[end] for cells in rows[len(rows) > 2 :]] for end in (0, -1)]
-    has_keys = any(are_ids(end) or (request.segmented and are_labels(end)) for end in ends)
-    has_names = bool(rows) and any(map(is_column_name, rows[0]))
-    return (has_keys or has_names) and _evidence(document, replace(request, column=None), mark, named=False) > 0
+    has_keys = bool(rows) and (request.segmented or any(map(are_ids, ends)) or any(map(is_column_name, rows[0])))
+    return has_keys and _evidence(document, replace(request, column=None), mark, named=False) > 0
 
 
 def _are_clauses(rows: list[list[str]], request: Request) -> bool:

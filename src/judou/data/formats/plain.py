@@ -7,6 +7,7 @@ from itertools import chain, islice
 
 from judou.data.documents import SAMPLE, Document
 from judou.data.formats.dialects import MOST, are_labels
+from judou.data.formats.headers import is_column_name
 from judou.data.formats.html import without_tags
 from judou.data.formats.request import Request
 from judou.data.formats.tagged import without_line_id
@@ -78,5 +79,7 @@ def read(document: Document, request: Request) -> Iterator[Sentence]:
         lines = ((number, without_tags(line)) for number, line in lines)
     sample = list(islice(lines, SAMPLE))
     refuse_leftovers(document, sample)
+    if request.segmented and len(sample) > 1 and len(sample[0][1].split()) == 1 and is_column_name(sample[0][1]):
+        del sample[0]  # a column was copied with its header
     rows = ((number, without_line_id(tokens)) for number, line in chain(sample, lines) if (tokens := line.split()))
     return request.sentences(rows, document)

@@ -15,6 +15,7 @@ _TIMED = re.compile(
 _LEFT_IN_LINES = {
     "a fastText label": re.compile("__label__"),
     "columns parted by _!_": re.compile("_!_"),
+    "a table's bars": re.compile(r"^\| (?=.* \| ).*\|$"),
     "a tag of markup": re.compile(r"</[A-Za-z][\w:-]*+>|^<s>"),
 }
 
