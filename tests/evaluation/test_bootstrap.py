@@ -25,18 +25,17 @@ RESAMPLED = [f1_of(OURS[list(rows)]) - f1_of(THEIRS[list(rows)]) for rows in pro
 
 
 def test_the_bounds_are_the_wider_of_all_resamples_and_all_swaps():
-    gain, level = f1_of(OURS) - f1_of(THEIRS), 0.9 + 2 * (0.9 * 0.1 / 2000) ** 0.5
+    gain, level = f1_of(OURS) - f1_of(THEIRS), 0.88 + 2 * (0.88 * 0.12 / 2000) ** 0.5
     swaps = np.array(list(product([False, True], repeat=5)))[..., None]
     by_chance = [f1_of(np.where(swap, THEIRS, OURS)) - f1_of(np.where(swap, OURS, THEIRS)) for swap in swaps]
-    margin, (low, high) = (
-        np.quantile(by_chance, level, method="inverted_cdf"),
-        np.quantile(RESAMPLED, [1 - level, level]),
-    )
-    mean, [only] = paired_gains([OURS], [THEIRS], 0.9)
-    assert mean == only == pytest.approx((gain, min(low, gain - margin), max(high, gain + margin)), abs=0.7)
+    stricter = level + 0.12 / 5  # the lower bound leaves a fifth of the risk unused
+    below, above = np.quantile(by_chance, [stricter, level], method="inverted_cdf")
+    low, high = np.quantile(RESAMPLED, [1 - stricter, level])
+    mean, [only] = paired_gains([OURS], [THEIRS], 0.88)
+    assert mean == only == pytest.approx((gain, min(low, gain - below), max(high, gain + above)), abs=0.7)
 
 
-@pytest.mark.parametrize(("differing", "is_clear"), [(1, False), (4, False), (5, True)])
+@pytest.mark.parametrize(("differing", "is_clear"), [(1, False), (4, False), (6, True)])
 def test_a_few_lucky_sentences_are_no_clear_gain(differing, is_clear):
     theirs = np.tile([8, 20], (40, 1))
     ours = theirs + np.outer(np.arange(40) < differing, [2, 0])

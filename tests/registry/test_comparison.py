@@ -59,11 +59,20 @@ def simulation():
     return runpy.run_path(Path(__file__).parents[2] / "benchmarks/false_promotions.py")
 
 
-@pytest.mark.parametrize("case", ["equal", "equal, seldom differ", "4.4 points worse"])
+@pytest.mark.parametrize(
+    "case", ["equal", "equal, seldom differ", "equal, rarer but larger errors", "4.4 points worse"]
+)
 def test_an_equal_or_worse_model_passes_at_most_one_time_in_twenty(simulation, case):
     sizes = ([1], [3], [30], [100], [1000], [1, 100])
-    shares = [simulation["share_promoted"](each, simulation["CASES"][case], 150) for each in sizes]
+    shares = [simulation["share_promoted"](each, simulation["CASES"][case], 200) for each in sizes]
     assert shares[:2] == [0, 0] and np.mean(shares[2:]) <= 0.05
+
+
+@pytest.mark.parametrize("sizes", [[30], [1, 50], [30, 50]])
+def test_the_simulation_skips_only_trials_that_the_gate_rejects(simulation, sizes):
+    trials = simulation["simulated"](sizes, simulation["CASES"]["2 points better"], 60)
+    skipped = np.flatnonzero(~simulation["hopeful"](*trials))
+    assert len(skipped) and not any(simulation["promoted"](*trials, trial) for trial in skipped)
 
 
 def test_a_better_model_passes(simulation):

@@ -11,6 +11,9 @@ from numpy.typing import NDArray
 from judou.evaluation.counts import Counts, f1_of, f1_of_sums
 
 _DRAWS = 2000
+# Where one model's errors are rarer but larger, both tests find a gain too often in a small set. So the lower bound
+# takes only this share of the risk that the confidence allows.
+_SHARE_OF_RISK = 0.8
 
 
 class Gain(NamedTuple):
@@ -32,12 +35,13 @@ def paired_gains(ours: Sequence[Counts], theirs: Sequence[Counts], confidence: f
     resampled = np.array([_resampled(*pair, random) for pair in zip(ours, theirs, strict=True)])  # (sets, draws)
     swapped = np.array([_swapped(*pair, random) for pair in zip(ours, theirs, strict=True)])
     # The draws are a sample too, so each bound lies two of their standard errors further out.
-    level = min(1, confidence + 2 * sqrt(confidence * (1 - confidence) / _DRAWS))
+    level = confidence + 2 * sqrt(confidence * (1 - confidence) / _DRAWS)
+    levels = np.minimum([level + (1 - _SHARE_OF_RISK) * (1 - confidence), level], 1)  # of the lower and upper bound
 
     def bounded(value: float, draws: NDArray[np.float64], by_chance: NDArray[np.float64]) -> Gain:
-        margin = np.quantile(np.append(by_chance, -by_chance), level, method="higher")
-        _, low, high = _bounded(value, draws, level)
-        return Gain(*np.round([value, min(low, value - margin), max(high, value + margin)], 9).tolist())
+        below, above = np.quantile(np.append(by_chance, -by_chance), levels, method="higher")
+        low, high = np.quantile(draws, [1 - levels[0], levels[1]])
+        return Gain(*np.round([value, min(low, value - below), max(high, value + above)], 9).tolist())
 
     return bounded(values.mean(), resampled.mean(0), swapped.mean(0)), list(map(bounded, values, resampled, swapped))
 
