@@ -252,6 +252,8 @@ def test_a_clause_keeps_what_stands_before_its_tab(read, lead):
         ("ừ,N,COMMA\nđi,V,PERIOD\n", {"task": "punctuate"}, "line 1: expected a syllable and its label"),
         ("他 来,好评\n好 , 走,差评\n我 走,好评\n你 来,差评\n", {"file": "a.txt"}, "line 2: the table has 2 columns"),
         ("| 1 | 他 来 了 |\n| 2 | 我 走 了 |\n", {"file": "a.txt"}, "line 1: .* a table's bars"),
+        ("char,tag\n" + "他,\n来,\n" * 10, {}, "line 2: .* one character each, and no tag"),
+        ("他\n来\n" * 10, {"file": "a.txt"}, "line 1: .* one character each, and no tag"),
         ("id,score\n1,5\n2,4\n", {}, "no column looks like the text"),
     ],
 )

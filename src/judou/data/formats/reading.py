@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 from judou.data.documents import Document, read_documents
 from judou.data.formats.readers import READERS, Reader
 from judou.data.formats.request import Request
-from judou.data.formats.unread import refuse_other_formats
+from judou.data.formats.unread import refuse_lone_characters, refuse_other_formats
 from judou.errors import JudouError
 from judou.tasks import TASKS
 from judou.tasks.sentence import Sentence, TaskName
@@ -43,9 +43,12 @@ def read_file(
     request, named = replace(request, format=file_format), FORMATS[task][file_format]
     gc.disable()  # sentences have no cycles, and searching them for some takes longer than the reading
     try:
-        return file_format, [s for each in documents for s in _reader_of(each, request, named).read(each, request)]
+        sentences = [s for each in documents for s in _reader_of(each, request, named).read(each, request)]
     finally:
         gc.enable()
+    if request.segmented:
+        refuse_lone_characters(sentences)
+    return file_format, sentences
 
 
 def _reader_of(document: Document, request: Request, named: Reader) -> Reader:

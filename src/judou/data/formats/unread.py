@@ -4,8 +4,11 @@ import re
 from collections.abc import Sequence
 
 from judou.data.documents import Document
+from judou.errors import JudouError
+from judou.tasks.sentence import Sentence
 
 _MANY = 0.25  # of the lines; a time or a tag may have a line to itself
+_LONE_CHARACTERS = 20  # lines in a row; real dialogue has a few
 _TIMED = re.compile(
     r"^(?:\d{1,3}(?::\d\d){1,2}$"  # a transcript copied from YouTube
     r"|\d+:\d\d:\d\d\.\d+,\d+:\d\d"  # SBV
@@ -37,6 +40,16 @@ def refuse_leftovers(document: Document, lines: Sequence[tuple[int, str]]) -> No
         if number := _first_of_many(lines, sign):
             problem = f"this line and many others hold {name}, which would be read as words"
             raise document.fault(number, f"{problem}. Give the text alone")
+
+
+def refuse_lone_characters(sentences: Sequence[Sentence]) -> None:
+    """Raises a JudouError if segmented text opens like a column of characters that has lost its tags."""
+    lone = [each for each in sentences[: _LONE_CHARACTERS + 1] if len("".join(each.words)) == 1]
+    if len(lone) >= _LONE_CHARACTERS:  # the other line may be a header
+        raise JudouError(
+            f"{lone[0].file}, line {lone[0].line}: this line and the next hold one character each, and no tag. "
+            "Add the column of tags, or give a sentence on each line."
+        )
 
 
 def _first_of_many(lines: Sequence[tuple[int, str]], sign: re.Pattern[str]) -> int | None:
