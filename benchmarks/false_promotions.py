@@ -53,7 +53,7 @@ def hopeful(ours: Trials, theirs: Trials) -> NDArray[np.bool_]:
 def promoted(ours: Trials, theirs: Trials, trial: int) -> bool:
     """The gate's own verdict on one trial."""
     mine, other = ({name: counts[:, trial] for name, counts in sets.items()} for sets in (ours, theirs))
-    return against_champion(mine, ChampionScores(1, other), 0.95).passed
+    return against_champion(mine, ChampionScores("version 1", other), 0.95).passed
 
 
 def share_promoted(sizes: list[int], models: tuple[Slips, Slips], trials: int) -> float:

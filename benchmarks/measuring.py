@@ -41,8 +41,12 @@ def model_arguments(description: str | None) -> tuple[str, list[str]]:
 
 
 def catalogue_test(name: str, mirror: str) -> list[list[str]]:
+    return catalogue_split(name, "test", mirror)
+
+
+def catalogue_split(name: str, split: Split, mirror: str) -> list[list[str]]:
     with TemporaryDirectory() as scratch:
-        path = download(name, find_entry(name), "test", mirror, Path(scratch)).paths["test"]
+        path = download(name, find_entry(name), "test" if split == "test" else None, mirror, Path(scratch)).paths[split]
         return [sentence.words for sentence in read_file(path, "segment")[1]]
 
 

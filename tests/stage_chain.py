@@ -5,16 +5,30 @@ import pytest
 from judou.data.dvc_store import object_store
 from judou.pipeline.execution import run_stage
 from judou.pipeline.graph import final_stages
+from judou.pipeline.records import StageHistory
 from judou.pipeline.run_spec import RunSpec
+from judou.pipeline.selecting import current_run_spec
 from judou.pipeline.stages.report import report
 from judou.pipeline.stages.resolve import resolve
+from judou.registry.tracking import Tracking
+from judou.registry.versions import Registry
 from judou.tasks import TASKS
 from judou.workspace.setting_up import version_data
+from judou_pipelines.local.updates import narrowed
 
 
 def run_stages(workspace, settings, folder, tasks=tuple(TASKS), registers=True):
     data = {"data_hash": version_data(workspace), "store": object_store(workspace.root)}
     return run_from_spec(workspace, RunSpec(**data, settings=settings, tasks=tasks), folder, registers)
+
+
+def run_update(workspace, folder, *assignments):
+    """As `judou run --update`. Returns the last summary of each branch."""
+    spec = current_run_spec(workspace, workspace.settings(assignments=["update=true", *assignments]))
+    outputs = run_from_spec(workspace, narrowed(spec, Registry(Tracking(workspace.tracking_uri)), print), folder)
+    return {
+        each.branch: each.summary for each in StageHistory.read(outputs["report"]).records if each.stage == "register"
+    }
 
 
 def run_from_spec(workspace, spec, folder, registers=True):

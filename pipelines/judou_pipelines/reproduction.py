@@ -8,11 +8,13 @@ from pathlib import Path
 from judou.errors import JudouError
 from judou.lineage import LOCAL_ENCODER, encoders_of, public_encoder
 from judou.models import MODEL_NAMES, model_named
-from judou.models.base import ModelKind
+from judou.models.base import Branch, ModelKind
+from judou.models.parent import Parent
 from judou.pipeline.code_digest import code_digest
 from judou.pipeline.graph import STAGES
 from judou.pipeline.records import StageHistory
 from judou.pipeline.summaries import RegistrationSummary
+from judou.registry.parents import builtin_parent, parent_of
 from judou.registry.versions import Registry, Version
 from judou.runtime.manifest import read_manifest, weights_digest
 from judou.settings.resolving import flatten, resolve_settings
@@ -29,10 +31,17 @@ class VersionOrigin:
     settings: Settings
     differences: list[str]  # between the code that made it and this
 
+    @property
+    def parents(self) -> dict[Branch, Parent] | None:
+        """What it continued, if it is an update."""
+        parent = parent_of(self.version)
+        return {self.model.branch: parent} if parent else None
+
     def compared_with(self, report: Path) -> str:
         """Say whether the run of this report gave the version's weights."""
         history = StageHistory(records=[r for r in StageHistory.read(report).records if r.model == self.model])
-        weights = weights_digest(Path(history.summary(RegistrationSummary).reference))
+        made = history.find(RegistrationSummary)
+        weights = weights_digest(Path(made.reference)) if made else None
         name = f"{self.version.name} version {self.version.number}"
         if weights == self.version.tags["weights_sha256"]:
             return f"The run gave the same weights as {name}."
@@ -63,4 +72,6 @@ def origin_of(registry: Registry, reference: str) -> VersionOrigin:
     libraries = {name: then for stage in stages for name, then in stage["libraries"].items()}
     if moved := [f"{name} was {then}" for name, then in sorted(libraries.items()) if version_of(name) != then]:
         differences.append(f"The libraries differ: {', '.join(moved)}.")
+    if (parent := parent_of(version)) and parent.is_builtin and parent != builtin_parent(parent.reference):
+        differences.append(f"Its parent was the {parent.reference} of judou {version.tags['judou_version']}.")
     return VersionOrigin(version, model_named(name), version.tags["data_hash"], resolve_settings(settings), differences)

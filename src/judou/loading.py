@@ -1,6 +1,7 @@
 """From a model reference to a bundle."""
 
 import json
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,15 +9,21 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from judou.builtin import PREFIX, builtin_folder
+from judou.builtin import PREFIX, SEGMENTER, builtin_folder
 from judou.errors import JudouError
 from judou.extras import REGISTRY_PACKAGES, require_train
 from judou.lineage import encoders_of, public_encoder, public_stage
+from judou.locating import OWN_REGISTRY, workspace_root
 from judou.runtime.bundle import load_bundle
 from judou.runtime.manifest import MANIFEST, read_manifest, verified_manifest
 
 if TYPE_CHECKING:
+    from judou.registry.versions import Registry
     from judou.runtime.taggers import Model
+    from judou.tasks.sentence import TaskName
+
+# The champions to look for, in order, and then what to take if there is none.
+_PREFERRED = {"segment": ("segmenter", "segmenter-fast", SEGMENTER), "punctuate": ("models:/punctuator@champion",)}
 
 _UPGRADED_CARD = """
 ## What it holds of that text
@@ -33,12 +40,7 @@ def bundle_folder(reference: str) -> Iterator[Path]:
     if not reference.startswith("models:"):
         yield builtin_folder(reference) if reference.startswith(PREFIX) else Path(reference)
         return
-    require_train(f"The reference {reference}, unlike a bundle folder,", REGISTRY_PACKAGES)
-    from judou.registry.tracking import Tracking
-    from judou.registry.versions import Registry
-    from judou.workspace import nearest_tracking_uri
-
-    registry = Registry(Tracking(nearest_tracking_uri()))
+    registry = _registry(f"The reference {reference}")
     with registry.bundle(registry.find(reference)) as folder:
         yield folder
 
@@ -49,6 +51,25 @@ def load_model(reference: str, threads: int | None = None) -> "Model":
         raise JudouError(f"threads must be at least 1, or None for all cores; got {threads}.")
     with bundle_folder(reference) as folder:
         return load_bundle(folder, threads)
+
+
+def default_model(task: "TaskName") -> str:
+    """What a command uses if it is given no model: the large champion, else the fast one, else the built-in model."""
+    *champions, last = _PREFERRED[task]
+    root = workspace_root()
+    if not champions or not (os.environ.get("MLFLOW_TRACKING_URI") or (root and (root / OWN_REGISTRY).exists())):
+        return last
+    registry = _registry("A workspace's champion")
+    return next((f"models:/{name}@champion" for name in champions if registry.champion(name)), last)
+
+
+def _registry(wanted: str) -> "Registry":
+    require_train(f"{wanted}, unlike a bundle folder,", REGISTRY_PACKAGES)
+    from judou.registry.tracking import Tracking
+    from judou.registry.versions import Registry
+    from judou.workspace import nearest_tracking_uri
+
+    return Registry(Tracking(nearest_tracking_uri()))
 
 
 def export_bundle(reference: str, target: Path) -> None:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 SETTINGS_FILE = "judou.yaml"
+OWN_REGISTRY = ".judou/mlflow.db"
 
 
 def workspace_root() -> Path | None:

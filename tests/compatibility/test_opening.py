@@ -54,7 +54,11 @@ def test_every_setting_keeps_its_value(released):
     stored = YAML().load(released.settings_file)
     gone = {"format_version", "mrt.search", "student.order", "student.embedding", "student.width", "student.layers"}
     kept = {key: value for key, value in stored.items() if key not in gone}
-    assert flatten(released.settings().model_dump()) == kept | {"student.open_words": True}
+    assert flatten(released.settings().model_dump()) == kept | {
+        "student.open_words": True,
+        "update": False,
+        "gate.margin": 0.7,
+    }
 
 
 def test_every_corpus_has_the_same_sets(released, answers, cli):
@@ -65,7 +69,9 @@ def test_every_corpus_has_the_same_sets(released, answers, cli):
 
 def test_the_registry_has_the_same_versions_and_history(released, answers, cli):
     assert json.loads(cli("models", "list", "--json").out) == answers["versions"]
-    assert {name: json.loads(cli("models", "history", name, "--json").out) for name in NAMES} == answers["history"]
+    history = {name: json.loads(cli("models", "history", name, "--json").out) for name in NAMES}
+    assert {name: [m for m in history[name] if m["action"] != "reject"] for name in NAMES} == answers["history"]
+    assert [m["version"] for m in history["punctuator"] if m["action"] == "reject"] == [2]
 
 
 def test_the_pointer_names_the_data_and_the_settings(released):

@@ -6,7 +6,7 @@ import judou
 from judou.registry.tracking import Tracking
 from judou.registry.versions import Registry
 from judou_pipelines.reproduction import origin_of
-from stage_chain import run_stages
+from stage_chain import run_stages, run_update
 
 
 @pytest.fixture
@@ -31,3 +31,11 @@ def test_a_version_that_was_rolled_back_stays_out(released, registry, tmp_path):
     settings = origin_of(registry, "punctuator/2").settings
     run_stages(released, settings, tmp_path / "run", ["punctuate"])
     assert "the same as version 2, which was rolled back" in registry.versions("punctuator")[-1].tags["verdict"]
+
+
+def test_a_released_champion_is_updated_or_says_why_it_needs_a_full_run(released, cli, tmp_path):
+    (tmp_path / "fixes.txt").write_text("我们{明天去}图书馆。")
+    assert cli("data", "add", "fixes", "--task=segment", "--corrections", tmp_path / "fixes.txt").status == 0
+    summaries = run_update(released, tmp_path / "run")
+    assert "明天去" in judou.load(f"models:/segmenter/{summaries['segment'].version}").cut("我们明天去图书馆。")
+    assert "network of release 0.1.0" in summaries["fast"].reason and summaries["fast"].needs_full_run

@@ -1,14 +1,33 @@
+"""The guide, command by command, through the real DAG."""
+
 import json
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 
+from pages import DOCS, commands_of, shell
 
-@pytest.mark.skipif(not shutil.which("curl"), reason="the guide calls curl")
-def test_the_guide_ends_with_a_served_champion_of_the_users_files(followed):
+
+def test_the_page_on_training_ends_with_champions_of_the_users_files(followed):
     workspace, output = followed
     assert sorted(path.name for path in workspace.data.glob("*/*")) == ["news", "posts", "reviews"]
     assert (workspace.root / "audit.csv").read_text().count("data/segment/reviews/") > 0
-    [words] = json.loads(re.search(r'\{"predictions".*?\}', output)[0])["predictions"]
-    assert "".join(words) == "我们明天去图书馆。" and len(words) > 1
+    assert output.splitlines()[-2].replace(" ", "") == "我们明天去图书馆。"
+
+
+@pytest.mark.skipif(not shutil.which("curl"), reason="the guide calls curl")
+def test_the_guide_prints_what_it_shows_and_ends_with_the_corrected_cut_served(tmp_path):
+    shutil.copy(Path(__file__).parents[1] / "posts.txt", tmp_path)
+    output = shell("".join(commands_of("guide.md")), tmp_path, tmp_path / "log")
+    first, reviewed, verdict, changes = re.findall(r"```text\n(.*?)```", (DOCS / "guide.md").read_text(), re.DOTALL)
+    assert reviewed.replace("洞洞 板", "洞洞板") == (tmp_path / "work/review.txt").read_text()
+    assert all(shown in output for shown in (first, verdict, changes))
+    assert re.findall(r"^(\S+): done", output, re.MULTILINE) == [
+        *("segment/fetch", "segment/validate"),
+        *("fast/update_fast", "fast/evaluate", "fast/register"),
+    ]
+    assert json.loads(re.search(r'\{"predictions".*?\}', output)[0])["predictions"] == [
+        ["洞洞板", "装", "在", "玄关", "。"]
+    ]

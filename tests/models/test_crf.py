@@ -8,8 +8,11 @@ import pytest
 import torch
 
 from judou.models.segmenter.mrt.candidates import sample
-from judou.models.tagger.crf import bmes_crf
+from judou.models.tagger.crf import bmes_crf, partial_nll
+from judou.models.tagger.partial_labels import PartialLabels
 from judou.runtime.lattice import Lattice
+from judou.tasks.correction import Correction
+from judou.tasks.segment.sentence import SegmentedSentence
 
 B, M, E, S = range(4)
 STEPS = {(B, M), (B, E), (M, M), (M, E), (E, B), (E, S), (S, B), (S, S)}
@@ -87,3 +90,20 @@ def test_the_probability_of_a_stretch(case):
     for first, stop in ((a, b) for b in range(len(path) + 1) for a in range(b)):
         expected = sum(share for other, share in probability.items() if list(other[first:stop]) == path[first:stop])
         assert lattice.stretch_probability(first, path[first:stop]) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_partial_label_has_the_probability_of_all_paths_that_agree_with_it(case, seed):
+    crf, lattice, probability = case
+    random, size = np.random.default_rng(seed), len(lattice.emissions)
+    sentence = SegmentedSentence(["字" * size], [], "", 0).with_decisions([*random.integers(2, size=size - 1), 1])
+    correction = Correction(sentence, (random.random(size) < 0.5).tolist())
+    longer = Correction(SegmentedSentence(["字" * 7], [], "", 0), [True] * 7)  # so that the first is padded
+    emissions = torch.from_numpy(np.stack([np.pad(lattice.emissions, ((0, 7 - size), (0, 0))), np.zeros((7, 4))]))
+    agrees = [
+        share
+        for path, share in probability.items()
+        if all(wanted in (None, tag in (E, S)) for wanted, tag in zip(correction.wanted(), path, strict=True))
+    ]
+    nll = partial_nll(crf, emissions, *PartialLabels.of([correction, longer], emissions.device))
+    assert nll[0].item() == pytest.approx(-np.log(sum(agrees)), abs=1e-9)

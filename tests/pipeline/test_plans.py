@@ -16,8 +16,9 @@ from judou.tasks import TASKS
 
 FILES = {"segment/a/text.txt": "1", "punctuate/b/text.txt": "2"}
 ADAPTING = {"segment/adapt", "segment/adapt_mrt"}
+UPDATING = {stage.name for stage in STAGES if stage.continues}
 TEACHER, FAST, PUNCTUATE = (
-    {stage.name for stage in STAGES if stage.model.branch == branch and stage.cached} - ADAPTING
+    {stage.name for stage in STAGES if stage.model.branch == branch and stage.cached} - ADAPTING - UPDATING
     for branch in ("segment", "fast", "punctuate")
 )
 SEGMENT = TEACHER | FAST
@@ -89,8 +90,22 @@ def test_spans_are_scored_only_for_a_training_that_reads_them(plans, method, exp
 )
 def test_a_stage_that_is_switched_off_is_left_out_with_those_that_only_it_reads(assignments, left_out, exported):
     stages = {stage.name: stage for stage in select_stages(resolve_settings({}, None, assignments), TASKS)}
-    assert {stage.name for stage in STAGES} - stages.keys() == left_out
+    assert {stage.name for stage in STAGES} - stages.keys() == left_out | UPDATING
     assert stages["segment/export"].inputs["trained"] == f"segment/{exported}"
+
+
+def test_an_update_trains_nothing_anew_and_needs_no_gpu():
+    stages = select_stages(resolve_settings({}, None, ["update=true"]), TASKS)
+    assert {stage.function for stage in stages} == {
+        "fetch",
+        "validate",
+        "update",
+        "update_fast",
+        "evaluate",
+        "register",
+    }
+    assert {stage.inputs["exported"] for stage in stages if "exported" in stage.inputs} == UPDATING
+    assert not any(stage.heavy for stage in stages)
 
 
 def test_every_setting_of_a_model_is_read_by_a_stage_and_a_stage_sees_no_other(plans):
@@ -98,6 +113,7 @@ def test_every_setting_of_a_model_is_read_by_a_stage_and_a_stage_sees_no_other(p
     unread = dict(meanings()).keys() - {key for stage in STAGES for key in stage.settings_from(settings)}
     assert {key for key in unread if not key.startswith(("cluster.", "gate."))} == {
         "profile",
+        "update",
         "noise.seed",
         "predictor.seed",
     }
@@ -108,6 +124,7 @@ def test_every_setting_of_a_model_is_read_by_a_stage_and_a_stage_sees_no_other(p
 
 
 TRAINING = {stage.function for stage in STAGES if stage.heavy} - {"label"}
+SHIPPED = {"export", "label", "evaluate", "update", "update_fast"}
 
 
 @pytest.mark.parametrize(
@@ -121,10 +138,10 @@ TRAINING = {stage.function for stage in STAGES if stage.heavy} - {"label"}
         ("models.segmenter.mrt.loss", {"finetune_mrt", "adapt_mrt"}),
         ("models.fast_segmenter.loss", {"distill"}),
         ("training.devices", TRAINING),
-        ("data.formats.html", {"validate"}),
-        ("text.windows", {*TRAINING, "export", "label", "evaluate"}),  # reached through a relative import
+        ("data.formats.html", {"validate", "update_fast"}),
+        ("text.windows", {*TRAINING, *SHIPPED}),  # reached through a relative import
         # A package runs before its modules.
-        ("runtime.segment", {*TRAINING, "validate", "export", "label", "evaluate"}),
+        ("runtime.segment", {*TRAINING, *SHIPPED, "validate", "inject_noise"}),
     ],
 )
 def test_a_module_is_in_the_digest_of_the_stages_that_use_it(module, expected):

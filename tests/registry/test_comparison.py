@@ -26,7 +26,7 @@ EVEN = counts((100, 8))
     ],
 )
 def test_only_a_clear_gain_with_no_clear_loss_passes(ours, passed, reason):
-    verdict = against_champion(ours, ChampionScores(1, {"a": EVEN, "b": EVEN}), 0.95)
+    verdict = against_champion(ours, ChampionScores("version 1", {"a": EVEN, "b": EVEN}), 0.95)
     assert verdict.passed == passed and reason in verdict.reason
     assert verdict.figures["mean"]["champion"] == 80
 
@@ -40,13 +40,13 @@ def test_a_tiny_set_weighs_no_more_than_its_sentences():
     verdict = against_floor({"a": EVEN, "tiny": counts((1, 10))}, 85)
     assert verdict.figures["mean"]["challenger"] == pytest.approx(100 * 810 / 1010) and not verdict.passed
     ours, theirs = {"a": counts((100, 9)), "tiny": counts((1, 2))}, {"a": EVEN, "tiny": counts((1, 10))}
-    assert against_champion(ours, ChampionScores(1, theirs), 0.95).passed
+    assert against_champion(ours, ChampionScores("version 1", theirs), 0.95).passed
 
 
 def test_small_sets_are_pooled_and_too_little_dev_promotes_only_a_first_model():
     def verdict(*sizes):
         ours, theirs = ({str(n): counts((size, right)) for n, size in enumerate(sizes)} for right in (10, 5))
-        return against_champion(ours, ChampionScores(1, theirs), 0.95)
+        return against_champion(ours, ChampionScores("version 1", theirs), 0.95)
 
     assert verdict(15, 15).passed and list(verdict(40, 15, 15).figures) == ["0", "1 + 2", "mean"]
     assert verdict(15, 14).kind == VerdictKind.TOO_LITTLE_DEV
@@ -81,8 +81,22 @@ def test_a_better_model_passes(simulation):
 
 def test_sentences_that_the_champion_has_learnt_do_not_save_it():
     ours, theirs = {"a": counts((100, 9))}, {"a": counts((70, 10), (30, 8))}
-    assert not against_champion(ours, ChampionScores(1, theirs), 0.95).passed
-    verdict = against_champion(ours, ChampionScores(1, theirs, {"a": set(range(70))}), 0.95)
+    assert not against_champion(ours, ChampionScores("version 1", theirs), 0.95).passed
+    verdict = against_champion(ours, ChampionScores("version 1", theirs, {"a": set(range(70))}), 0.95)
     assert verdict.passed and "trained on 70 of 100 sentences of a" in verdict.reason
-    verdict = against_champion(ours, ChampionScores(1, theirs, {"a": set(range(95))}), 0.95)
+    verdict = against_champion(ours, ChampionScores("version 1", theirs, {"a": set(range(95))}), 0.95)
     assert not verdict.passed and "cannot be compared" in verdict.reason
+
+
+@pytest.mark.parametrize(
+    ("ours", "kind"),
+    [
+        ({"a": EVEN, "b": EVEN}, VerdictKind.NO_WORSE),
+        ({"a": counts((98, 8), (2, 7)), "b": EVEN}, VerdictKind.NO_WORSE),
+        ({"a": counts((90, 8), (10, 7)), "b": EVEN}, VerdictKind.PAST_MARGIN),
+        ({"a": counts((50, 4), (50, 10)), "b": counts((100, 9))}, VerdictKind.WORSE),
+        ({"a": counts((50, 6), (50, 10)), "b": EVEN}, VerdictKind.PAST_MARGIN),  # as good, but dev cannot show it
+    ],
+)
+def test_with_a_margin_dev_must_show_that_the_loss_is_within_it(ours, kind):
+    assert against_champion(ours, ChampionScores("version 1", {"a": EVEN, "b": EVEN}), 0.95, 0.7).kind == kind

@@ -14,7 +14,8 @@ from judou.data.corpora import find_corpora
 from judou.data.dvc_store import object_store
 from judou.pipeline.recipe import same_recipe
 from judou.registry.comparison import against_champion
-from judou.registry.gate import Gate, GateInputs
+from judou.registry.gate import Gate
+from judou.registry.match import GateInputs
 from judou.registry.tracking import Tracking
 from judou.registry.versions import Registry
 from judou.tasks import TASKS
@@ -90,7 +91,7 @@ def test_the_gate_does_not_undo_a_persons_choice_even_one_made_while_it_scores(
         cli("models", "promote", NAME, 4)
         return against_champion(*arguments)
 
-    monkeypatch.setattr("judou.registry.gate.against_champion", promote_meanwhile)
+    monkeypatch.setattr("judou.registry.match.against_champion", promote_meanwhile)
     assert "not clearly better than version 4" in decide(registry, 3, trial).reason
     assert registry.champion(NAME).number == 4
 

@@ -38,7 +38,11 @@ def add(
     dev: Annotated[Path | None, Option(help="Labelled text that chooses the model.")] = None,
     test: Annotated[Path | None, Option(help="Labelled text that is only reported.")] = None,
     raw: Annotated[Path | None, Option(help="Unlabelled text.")] = None,
-    words: Annotated[Path | None, Option(help="A word list for the fast segmenter, in jieba's format.")] = None,
+    corrections: Annotated[Path | None, Option(help="Text that the models must get right, whole or {in part}.")] = None,
+    terms: Annotated[
+        Path | None, Option(help="A dictionary of words that the fast segmenter should keep whole.")
+    ] = None,
+    words: Annotated[Path | None, Option(help="A general dictionary, which the fast segmenter takes as hints.")] = None,
     criterion: Annotated[str | None, Option(help="The name of the rules by which its words are cut.")] = None,
     file_format: Annotated[Format | None, Option("--format", help="Found from each file if left out.")] = None,
     encoding: Encoding = "utf-8",
@@ -50,15 +54,18 @@ def add(
     workspace = Workspace.nearest()
     given: dict[Split, Path | None] = {"train": train, "dev": dev, "test": test, "raw": raw}
     paths = {split: path for split, path in given.items() if path}
-    if not paths and not words:
-        raise JudouError("Name at least one file, with --train, --dev, --test, --raw or --words.")
+    if not (paths or corrections or terms or words):
+        raise JudouError(
+            "Name at least one file, with --train, --dev, --test, --raw, --corrections, --terms or --words."
+        )
     if append and replace:
         raise JudouError("--append and --replace exclude each other. Choose one.")
     from judou.workspace.adding import Addition
 
     if_present: Literal["refuse", "append", "replace"] = "append" if append else "replace" if replace else "refuse"
     manifest = Manifest(files=[], criterion=criterion) if criterion else Manifest(files=[])
-    _add(workspace, Addition(name, task, paths, manifest, file_format, encoding, if_present, column, words))
+    others = {"word_list": words, "term_list": terms, "corrections": corrections}
+    _add(workspace, Addition(name, task, paths, manifest, file_format, encoding, if_present, column, **others))
 
 
 @app.command()
@@ -150,19 +157,28 @@ def _add(workspace: Workspace, addition: "Addition") -> None:
         size = f"{sum(sentence.size for sentence in sentences):,} {TASKS[corpus.task].units}"
         print(printable(f"{file.name} ({file.split}), read as {file.format}: {len(sentences):,} sentences, {size}."))
         for sentence in sentences[:_SHOWN_SENTENCES]:
-            text = sentence.labelled()
-            print(
-                printable(f"  line {sentence.line}: {text[:_SHOWN_CHARACTERS]}{'…' * (len(text) > _SHOWN_CHARACTERS)}")
-            )
+            _show(sentence.line, sentence.labelled())
+    for name, corrections in corpus.parsed_corrections.items():
+        partial = sum(not all(correction.known) for correction in corrections)
+        print(printable(f"{name}: {len(corrections):,} corrections, of which {partial:,} are partial."))
+        for correction in corrections[:_SHOWN_SENTENCES]:
+            _show(correction.sentence.line, correction.sentence.marked(correction.known))
+    command = "judou run" if corpus.manifest.trains or not corpus.manifest.corrects else "judou run --update"
     print(
-        f"{corpus.name} has {'these sentences: ' * bool(corpus.files)}{_counts(corpus)}. The next `judou run` uses it."
+        f"{corpus.name} has {'these sentences: ' * bool(corpus.files)}{_counts(corpus)}. The next `{command}` uses it."
     )
 
 
+def _show(line: int, text: str) -> None:
+    print(printable(f"  line {line}: {text[:_SHOWN_CHARACTERS]}{'…' * (len(text) > _SHOWN_CHARACTERS)}"))
+
+
 def _criterion(corpus: Corpus) -> str:
-    return corpus.manifest.criterion if TASKS[corpus.task].has_criteria else ""
+    return corpus.manifest.criterion if TASKS[corpus.task].has_criteria and corpus.manifest.files else ""
 
 
 def _counts(corpus: Corpus) -> str:
     counts = [f"{text.split} {len(text.sentences):,}" for text in corpus.sets()]
-    return ", ".join(counts + ["a word list"] * bool(corpus.manifest.word_lists))
+    if corrections := sum(len(each) for _, each in corpus.corrections):
+        counts.append(f"{corrections:,} corrections")
+    return ", ".join(counts + ["terms"] * bool(corpus.term_lists) + ["a word list"] * bool(corpus.word_lists))

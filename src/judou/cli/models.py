@@ -1,12 +1,16 @@
 from dataclasses import asdict
+from heapq import merge
+from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from judou.cli.console import print_json, print_table, say
-from judou.cli.options import AsJson
+from judou.cli.console import print_json, print_table, printable, say
+from judou.cli.options import AsJson, Column, Encoding
+from judou.errors import JudouError
 from judou.models import MODEL_NAMES, model_named
+from judou.tasks import task_of
 from judou.workspace import nearest_tracking_uri
 
 if TYPE_CHECKING:
@@ -16,6 +20,8 @@ app = Typer(help="The registered models.", no_args_is_help=True)
 
 Name = Annotated[str, Argument(metavar="NAME", help=", ".join(MODEL_NAMES))]
 Why = Annotated[str, Option("--why", help="The reason, for the history.")]
+
+_WHEN = attrgetter("when")
 
 
 @app.command("list")
@@ -52,6 +58,45 @@ def export(
 
 
 @app.command()
+def diff(
+    before: Annotated[str, Argument(metavar="REF", help="The model in use.")],
+    after: Annotated[str, Argument(metavar="REF", help="The model that would take its place.")],
+    file: Annotated[Path, Argument(metavar="FILE", help="Raw text, in a format that `data add` reads.")],
+    top: Annotated[int, Option(min=0, help="Kinds of change to list.")] = 20,
+    encoding: Encoding = "utf-8",
+    column: Column = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show how many sentences two models treat differently, and the commonest changes."""
+    from judou.data.passages import read_passages
+    from judou.evaluation.differences import differences_on
+    from judou.evaluation.tables import change_table
+    from judou.loading import load_model
+
+    old, new = load_model(before), load_model(after)
+    if (task := task_of(old)) != task_of(new):
+        raise JudouError(f"{before} is a {type(old).__name__} and {after} a {type(new).__name__}. Name two of a kind.")
+    found = differences_on(task, old, new, read_passages(file, task, encoding, column), top)
+    if as_json:
+        changes = [
+            {
+                "count": c.count,
+                "before": c.gold,
+                "after": c.predicted,
+                "left": c.before,
+                "right": c.after,
+                "place": c.place,
+            }
+            for c in found.changes
+        ]
+        print_json({"sentences": found.sentences, "different": found.different, "changes": changes})
+    else:
+        print(f"{found.headline}.")
+        if found.changes:
+            print(printable(f"\n{change_table(found.changes)}"))
+
+
+@app.command()
 def promote(name: Name, version: Annotated[int, Argument(metavar="VERSION")], why: Why = "") -> None:
     """Make a version the champion, whatever the gate said. It must load."""
     from judou.registry import history
@@ -73,10 +118,11 @@ def rollback(name: Name, why: Why = "") -> None:
 
 @app.command()
 def history(name: Name, as_json: AsJson = False) -> None:
-    """List who moved the alias `champion`, when and why."""
-    from judou.registry.history import moves
+    """List who moved the alias `champion`, when and why, and what the gate rejected."""
+    from judou.registry.history import moves, rejections
 
-    found = moves(_registry(name), name)
+    registry = _registry(name)
+    found = list(merge(moves(registry, name), sorted(rejections(registry, name), key=_WHEN), key=_WHEN))
     if as_json:
         print_json(list(map(asdict, found)))
     else:

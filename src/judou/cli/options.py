@@ -11,6 +11,14 @@ Assignments = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", h
 ModelReference = Annotated[
     str, Option("--model", metavar="REF", help="A registry URI, a bundle folder or a built-in model.")
 ]
+DefaultModel = Annotated[
+    str | None,
+    Option(
+        "--model",
+        metavar="REF",
+        help="If left out: the large segmenter's champion, else the fast one's, else the built-in one.",
+    ),
+]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 TextFile = Annotated[str, Argument(metavar="[FILE|-]", help="UTF-8 text; stdin if left out.")]
 Encoding = Annotated[str, Option("--encoding", help="The files' encoding, such as gbk or utf-16.")]

@@ -1,25 +1,20 @@
-import os
 import sys
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from judou.builtin import SEGMENTER
 from judou.cli.console import print_json
-from judou.cli.options import AsJson, TextFile
+from judou.cli.options import AsJson, DefaultModel, TextFile
 from judou.cli.streaming import input_blocks, load_kind
 from judou.errors import JudouError
-from judou.locating import workspace_root
+from judou.loading import default_model
 from judou.runtime.segment.segmenter import Segmenter
 
 
 def segment(
     file: TextFile = "-",
-    model: Annotated[
-        str | None,
-        Option("--model", metavar="REF", help="If left out: the champion, or with no workspace the built-in model."),
-    ] = None,
+    model: DefaultModel = None,
     dictionaries: Annotated[
         list[Path] | None, Option("--dict", metavar="FILE", help="Words to keep whole where they fit; repeatable.")
     ] = None,
@@ -31,7 +26,7 @@ def segment(
     """Cut Chinese text into words, separated by spaces. Each input line gives one output line."""
     if force_dict and not dictionaries:
         raise JudouError("--force-dict changes how a dictionary applies. Name one with --dict.")
-    segmenter = load_kind(_default_model() if model is None else model, Segmenter)
+    segmenter = load_kind(default_model("segment") if model is None else model, Segmenter)
     if criterion is not None:
         segmenter = segmenter.with_criterion(criterion)
     for dictionary in dictionaries or ():
@@ -46,8 +41,3 @@ def segment(
             cuts = map(segmenter.cut_for_search, lines) if search else segmenter.cut_many(lines)
             sys.stdout.writelines(" ".join(cut) + "\n" for cut in cuts)
             sys.stdout.flush()
-
-
-def _default_model() -> str:
-    has_registry = os.environ.get("MLFLOW_TRACKING_URI") or workspace_root()
-    return "models:/segmenter@champion" if has_registry else SEGMENTER

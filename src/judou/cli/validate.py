@@ -46,7 +46,10 @@ def _check(workspace: Workspace, task: TaskName, settings: Settings) -> int:
         raise
     _warn(warnings := valid.messages(settings.keep_overlap))
     sentences = sum(len(text.sentences) for text in valid.sets)
-    print(f"{task}: {sentences:,} sentences in {len(valid.sets)} sets are valid; warnings: {len(warnings)}.")
+    corrections = f" and {len(valid.corrections):,} corrections" * bool(valid.corrections)
+    print(
+        f"{task}: {sentences:,} sentences in {len(valid.sets)} sets{corrections} are valid; warnings: {len(warnings)}."
+    )
     return len(warnings)
 
 

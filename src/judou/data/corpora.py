@@ -1,14 +1,17 @@
 """The corpora that lie in a `data/` folder."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from judou.data.formats.corrections import read_corrections
 from judou.data.formats.reading import read_file
-from judou.data.manifest import MANIFEST, CorpusFile, Manifest
+from judou.data.manifest import MANIFEST, CorpusFile, CorrectionFile, Manifest
 from judou.data.sentences import Split, TextSet
 from judou.data.splits import assign_splits
 from judou.tasks import TASKS
+from judou.tasks.correction import Correction
 from judou.tasks.sentence import Sentence, TaskName
 
 
@@ -20,6 +23,7 @@ class Corpus:
     folder: Path
     manifest: Manifest
     parsed: dict[str, list[Sentence]] = field(default_factory=dict, repr=False)  # by file, so that each is read once
+    parsed_corrections: dict[str, list[Correction]] = field(default_factory=dict, repr=False)
 
     @property
     def name(self) -> str:
@@ -41,12 +45,26 @@ class Corpus:
         return [(file, self.parsed[file.name]) for file in self.manifest.files]
 
     @property
+    def corrections(self) -> list[tuple[CorrectionFile, list[Correction]]]:
+        """Each file of corrections, with what it holds."""
+        for file in self.manifest.corrections:
+            if file.name not in self.parsed_corrections:
+                path, shown = self.folder / file.name, self.display_path(file.name)
+                read = read_corrections(path, self.task, file.format, file.encoding, shown, file.column)
+                self.parsed_corrections[file.name] = read.corrections
+        return [(file, self.parsed_corrections[file.name]) for file in self.manifest.corrections]
+
+    @property
     def word_lists(self) -> list[Path]:
         return [self.folder / name for name in self.manifest.word_lists]
 
+    @property
+    def term_lists(self) -> list[Path]:
+        return [self.folder / name for name in self.manifest.term_lists]
+
     def unlisted_files(self) -> list[str]:
         """The files in the corpus's folder that its manifest does not list."""
-        listed = {MANIFEST, *self.manifest.word_lists, *(file.name for file in self.manifest.files)}
+        listed = {MANIFEST, *self.manifest.file_names}
         return [self.display_path(path.name) for path in sorted(self.folder.glob("[!.]*")) if path.name not in listed]
 
     def sets(self) -> list[TextSet]:
@@ -70,6 +88,12 @@ class Corpus:
 def with_raw_text(corpora: list[Corpus]) -> list[str]:
     """The names of the corpora that have raw text."""
     return [corpus.name for corpus in corpora if any(file.split == "raw" for file in corpus.manifest.files)]
+
+
+def corrections_of(corpora: Sequence[Corpus]) -> list[Correction]:
+    """All their corrections, in the order in which they were added."""
+    files = sorted((pair for corpus in corpora for pair in corpus.corrections), key=lambda pair: pair[0].number)
+    return [correction for _, corrections in files for correction in corrections]
 
 
 def find_corpora(data: Path, task: TaskName) -> list[Corpus]:

@@ -30,6 +30,16 @@ class CorpusFile(Strict):
     column: str | None = Field(default=None, coerce_numbers_to_str=True)
 
 
+class CorrectionFile(Strict):
+    """One file of corrections, and how to read it."""
+
+    name: FileName
+    number: int  # counts the task's files of corrections as they are added; where two disagree, the higher wins
+    format: Format | None = None
+    encoding: str = "utf-8"
+    column: str | None = Field(default=None, coerce_numbers_to_str=True)
+
+
 class Holdout(Strict):
     """Shares of the train files that go to dev and test, by hash."""
 
@@ -41,7 +51,10 @@ class Manifest(Strict):
     """The content of a corpus's `corpus.yaml`."""
 
     files: list[CorpusFile]
-    word_lists: list[FileName] = Field(default_factory=list)  # dictionary files, for the fast segmenter
+    corrections: list[CorrectionFile] = Field(default_factory=list)
+    # Dictionary files, for the fast segmenter. A listed word is evidence, and a term is trained to be kept whole.
+    word_lists: list[FileName] = Field(default_factory=list)
+    term_lists: list[FileName] = Field(default_factory=list)
     holdout: Holdout = Holdout()
     criterion: str = Field(default="default", min_length=1)
     source: str = ""
@@ -55,9 +68,23 @@ class Manifest(Strict):
         return any(file.split == "train" for file in self.files)
 
     @property
+    def corrects(self) -> bool:
+        """Whether it has something that an update can learn."""
+        return bool(self.corrections or self.word_lists or self.term_lists)
+
+    @property
+    def file_names(self) -> list[str]:
+        return [
+            *(file.name for file in self.files),
+            *(c.name for c in self.corrections),
+            *self.word_lists,
+            *self.term_lists,
+        ]
+
+    @property
     def teaches(self) -> bool:
         """Whether any model may learn from it."""
-        return bool(self.word_lists) or any(file.split in ("train", "raw") for file in self.files)
+        return self.corrects or any(file.split in ("train", "raw") for file in self.files)
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
@@ -74,5 +101,6 @@ class Manifest(Strict):
     def write(self, folder: Path) -> None:
         """Write the manifest into a corpus's folder."""
         with (folder / MANIFEST).open("wb") as file:
-            content = self.model_dump(exclude_none=True, exclude=None if self.word_lists else {"word_lists"})
+            unused = {key for key in ("corrections", "word_lists", "term_lists") if not getattr(self, key)}
+            content = self.model_dump(exclude_none=True, exclude=unused)
             YAML().dump({"format_version": MANIFEST_FORMAT} | content, file)

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
 
-from judou.data.corpora import Corpus, find_corpora
+from judou.data.corpora import Corpus, corrections_of, find_corpora
 from judou.data.dvc_store import files_of_task, list_files, write_files
 from judou.data.sentences import TextSet, sentences_of
 from judou.data.validation.overlap import shared_text, without_shared_text
@@ -34,5 +34,6 @@ def trained_on(corpora: Sequence[Corpus], dropped: Dropped, dev: Sequence[TextSe
     elif dropped == "lines":
         lines = {sentence.fingerprint() for sentence in held_out}
         learnt = [sentence for sentence in learnt if sentence.fingerprint() not in lines]
+    learnt += (correction.sentence for correction in corrections_of(corpora))
     shares = iter(shared_text(learnt, sentences_of(dev))[1])
     return {text.name: {index for index in range(len(text.sentences)) if next(shares)} for text in dev}

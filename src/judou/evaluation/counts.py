@@ -24,10 +24,18 @@ def counts_by_set(model: Model, sets: Iterable[TextSet]) -> dict[str, Counts]:
     return {text.name: sentence_counts(model, text) for text in sets}
 
 
-def counts_of(text: TextSet, predicted: list[list[str]]) -> Counts:
-    """Count words, or marks on the unbroken text, as `score` does, but a sentence at a time."""
-    pairs = ((each.items(), each.with_gold(ours).items()) for each, ours in zip(text.sentences, predicted, strict=True))
-    return np.array([(len(wanted & given), len(wanted) + len(given)) for wanted, given in pairs], np.int64)
+def counts_of(text: TextSet, predicted: list[list[str]], left_out: Sequence[set[int]] = ()) -> Counts:
+    """Count words, or marks on the unbroken text, as `score` does, but a sentence at a time.
+
+    `left_out` has some units of each sentence. A word or a mark that touches one is not counted.
+    """
+    counts = []
+    for sentence, ours, units in zip(text.sentences, predicted, left_out or [set()] * len(predicted), strict=True):
+        wanted, given = sentence.items(), sentence.with_gold(ours).items()
+        ignored = {item for item in wanted | given if not units.isdisjoint(range(item[0], item[1]))} if units else set()
+        wanted, given = wanted - ignored, given - ignored
+        counts.append((len(wanted & given), len(wanted) + len(given)))
+    return np.array(counts, np.int64)
 
 
 def pooled(counts: Mapping[str, Counts]) -> dict[str, Counts]:

@@ -24,16 +24,19 @@ class Mistakes:
     def add(self, text: TextSet, predicted: list[list[str]]) -> None:
         """Count the mistakes in a model's predictions for one set."""
         for gold, answer in zip(text.sentences, predicted, strict=True):
-            ours = gold.with_gold(answer)
-            self._labels.update(zip(gold.labels, ours.labels, strict=True))
-            for start, stop in gold.differences(ours):
-                kind = tuple(model_view(each.part(start, stop).labelled()) for each in (gold, ours))
-                self._counts[kind] += 1
-                self._examples.setdefault(kind, (gold, ours, start, stop))
+            self.add_one(gold, gold.with_gold(answer))
 
-    def commonest(self) -> list[Mistake]:
+    def add_one(self, gold: Sentence, ours: Sentence) -> None:
+        """Count the differences between two labellings of one sentence."""
+        self._labels.update(zip(gold.labels, ours.labels, strict=True))
+        for start, stop in gold.differences(ours):
+            kind = tuple(model_view(each.part(start, stop).labelled()) for each in (gold, ours))
+            self._counts[kind] += 1
+            self._examples.setdefault(kind, (gold, ours, start, stop))
+
+    def commonest(self, shown: int = _SHOWN) -> list[Mistake]:
         """The most frequent kinds, each with its first example."""
-        return [_shown(count, *self._examples[kind]) for kind, count in self._counts.most_common(_SHOWN)]
+        return [mistake_at(count, *self._examples[kind]) for kind, count in self._counts.most_common(shown)]
 
     def confusion(self) -> list[list[int]]:
         """The confusion matrix of the marks; empty for a segmenter.
@@ -43,7 +46,8 @@ class Mistakes:
         return [[self._labels[gold, ours] for ours in LABELS] for gold in LABELS] if self._labels else []
 
 
-def _shown(count: int, gold: Sentence, ours: Sentence, start: int, stop: int) -> Mistake:
+def mistake_at(count: int, gold: Sentence, ours: Sentence, start: int, stop: int) -> Mistake:
+    """The stretch in which two labellings differ, with the words around it."""
     before, after = gold.part(max(0, start - _CONTEXT), start), gold.part(stop, stop + _CONTEXT)
     return Mistake(
         count=count,

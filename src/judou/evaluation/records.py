@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from judou.tasks.base import Scores
 
+_BRIEF = 40  # characters
+
 
 @dataclass(frozen=True)
 class Result:
@@ -25,3 +27,23 @@ class Mistake:
     gold: list[str]
     predicted: list[str]
     after: str
+
+    @property
+    def brief(self) -> str:
+        """Without the words around it, which a user did not give to be kept."""
+        return f"{' '.join(self.predicted)[:_BRIEF]!r} for {' '.join(self.gold)[:_BRIEF]!r}"
+
+
+@dataclass(frozen=True)
+class Differences:
+    """How two models differ on some text. In a change, `gold` is the first model's answer."""
+
+    sentences: int
+    different: int
+    changes: list[Mistake]  # the commonest
+
+    @property
+    def headline(self) -> str:
+        return (
+            f"{self.different:,} of {self.sentences:,} sentences differ ({self.different / max(self.sentences, 1):.1%})"
+        )

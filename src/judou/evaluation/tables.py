@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from judou.evaluation.records import Result
+from judou.evaluation.records import Mistake, Result
 from judou.markdown import markdown_table
 from judou.text.marks import LABELS
 
@@ -17,3 +17,17 @@ def score_tables(results: Sequence[Result]) -> list[str]:
     rows = [[r.name, *(f"{r.scores[key]:.2f}" if key in r.scores else "-" for key in shown)] for r in results]
     notes = "\n".join(dict.fromkeys(f"- {note}" for result in results for note in result.notes))
     return [markdown_table(["set", *map(_MEASURES.__getitem__, shown)], rows), *([notes] if notes else [])]
+
+
+def change_table(changes: Sequence[Mistake]) -> str:
+    """A row for each kind of difference between two models, with the first place that shows it."""
+    rows = [
+        [
+            f"{each.count:,}",
+            " ".join(each.gold),
+            " ".join(each.predicted),
+            f"{each.before} [{' '.join(each.predicted)}] {each.after}".strip(),
+        ]
+        for each in changes
+    ]
+    return markdown_table(["times", "before", "after", "for example"], rows, text_columns=4)

@@ -55,13 +55,16 @@ def assigned_keys(assignments: Sequence[str]) -> list[str]:
 
 
 def settings_of(cell: Cell, workspace: Workspace | None, assignments: Sequence[str]) -> Settings:
-    """A cell's complete settings. Later sources win: `judou.yaml`, the experiment's file, then `--set`."""
+    """A cell's complete settings. Later sources win: `judou.yaml`, the experiment's file, then `--set`.
+
+    A cell is always trained anew, so that it does not depend on the registry.
+    """
     stored = flatten(read_yaml(workspace.settings_file, SETTINGS_FORMAT)) if workspace else {}
     if "seed" in assigned_keys(assignments):
         raise JudouError("An experiment takes its seeds from its file, as in `seeds: [1, 2, 3]`.")
     seed = {} if cell.seed is None else {"seed": cell.seed}
     try:
-        return resolve_settings(stored | cell.settings | seed, None, assignments)
+        return resolve_settings(stored | cell.settings | seed, None, [*assignments, "update=false"])
     except JudouError as error:
         raise JudouError(f"In the variant {cell.variant!r}: {error}") from error
 

@@ -28,5 +28,7 @@ class ModelKind:
     encoder_block: str  # the block of settings that names its encoder, or its teacher's
     card: Card
     learns_from_raw_text: bool = False
-    is_default: bool = True  # its task's command uses it unless told otherwise
+    has_word_list: bool = False
+    builtin: str | None = None  # what an update starts from where its task has no champion
+    compared_size: int = 5000  # characters or syllables on which the report compares it with the champion
     mixes_channels: bool = False  # before int8 rounding, which takes time; see `smooth_quant`

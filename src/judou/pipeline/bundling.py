@@ -26,11 +26,12 @@ def complete_bundle(
     if model.task.tags_mark_words:
         save_known_words(load_sets(corpus, "train"), bundle)
     write_model_card(bundle, model, spec, stage.history, weights, credits)
-    stages = [
-        *(_lineage(record, record.run_id) for record in stage.history.records),
-        _lineage(stage.plan, stage.run.id),
-    ]
-    write_manifest(bundle, kind, spec, {"judou": version("judou"), "stages": stages})
+    write_manifest(bundle, kind, spec, {"judou": version("judou"), "stages": stage_lineage(stage)})
+
+
+def stage_lineage(stage: StageContext) -> list[dict[str, Any]]:
+    """The plans of this stage and of those that led to it, as a bundle may tell them."""
+    return [*(_lineage(record, record.run_id) for record in stage.history.records), _lineage(stage.plan, stage.run.id)]
 
 
 def _lineage(plan: Plan, run_id: str) -> dict[str, Any]:

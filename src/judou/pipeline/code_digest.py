@@ -7,8 +7,12 @@ from pathlib import Path
 
 import grimp
 
-# What a module's results depend on beside Python: the kernel's C source, and the built-in model's word list.
-_COMPANIONS = {"judou.runtime.segment.flat.engine": "kernel/*.[ch]", "judou.builtin": "*/model.bin"}
+# What a module's results depend on beside Python, from its own folder.
+_COMPANIONS = {
+    "judou.runtime.segment.flat.engine": ["kernel/*.[ch]"],
+    "judou.models.fast_segmenter.word_lists": ["../../builtin/*/model.bin"],
+    "judou.pipeline.stages.update_fast": ["../../builtin/gold/*"],
+}
 
 
 @cache
@@ -17,7 +21,7 @@ def code_digest(module: str) -> str:
     digest = hashlib.sha256()
     for name in sorted(modules_used(module)):
         digest.update(name.encode() + hashlib.sha256(_source(name).read_bytes()).digest())
-        for path in sorted(_source(name).parent.glob(_COMPANIONS[name])) if name in _COMPANIONS else ():
+        for path in sorted(path for each in _COMPANIONS.get(name, ()) for path in _source(name).parent.glob(each)):
             digest.update(path.name.encode() + hashlib.sha256(path.read_bytes()).digest())
     return digest.hexdigest()[:16]
 

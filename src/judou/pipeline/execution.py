@@ -18,7 +18,7 @@ from judou.pipeline.events import announcing_failure, emit
 from judou.pipeline.graph import stage_named
 from judou.pipeline.records import DamagedOutput, Plan, Record, StageHistory, digests_in, verify_output
 from judou.pipeline.stage import Stage
-from judou.pipeline.summaries import Summary
+from judou.pipeline.summaries import Skipped, Summary
 from judou.registry.store import store_fault
 from judou.registry.tracking import Tracking
 
@@ -53,7 +53,8 @@ def _execute(stage: Stage, plan: Plan, inputs: dict[str, Path], output: Path) ->
     try:
         run.log_params(plan.settings)
         run.set_tags({"key": plan.key, "code": plan.code})
-        summary = work(context, **inputs)
+        skipped = context.history.find(Skipped)
+        summary = skipped.model_copy(update={"headline": "skipped"}) if skipped else work(context, **inputs)
         record = _record(context, summary, [StageHistory.read(folder).records[-1].name for folder in inputs.values()])
         StageHistory(records=[*context.history.records, record]).write(output)
     except BaseException as error:

@@ -16,7 +16,7 @@ from judou.tasks.sentence import TaskName
 _READING = ("conllu", "great-expectations", "lxml", "markdown-it-py", "regex", "srt", "webvtt-py")
 _SCORING = ("numpy", "onnxruntime", "regex", "seqeval", "tokenizers")
 _TRAINING = ("accelerate", "numpy", "pytorch-crf", "regex", "tokenizers", "torch", "transformers")
-_EXPORTING = (*_SCORING, "onnx", "torch", "transformers")
+_EXPORTING = (*_SCORING, "onnx", "pytorch-crf", "torch", "transformers")
 
 
 def _run_seed(settings: Settings) -> int:
@@ -47,6 +47,22 @@ def _reading(model: ModelKind) -> list[Stage]:
             libraries=_READING,
         ),
     ]
+
+
+def _updating(model: ModelKind, function: str, bundle: str) -> Stage:
+    return Stage(
+        model,
+        function,
+        {"corpus": f"{model.task.name}/validate"},
+        "Model",
+        reads=("default_criterion",) if model.task.has_criteria else (),
+        seed=_run_seed,
+        libraries=(*_SCORING, "pytorch-crf", "torch"),
+        continues=True,
+        when=lambda settings: settings.update,
+        replaces=bundle,
+        reported=True,
+    )
 
 
 def _judging(model: ModelKind, bundle: str, cost: costs.Estimate | None = None) -> list[Stage]:
@@ -133,10 +149,12 @@ STAGES = [
         {"corpus": "segment/validate", "trained": "segment/adapt_mrt"},
         "Model",
         reads=("segmenter.int8_tolerance", "default_criterion"),
+        seed=_run_seed,
         libraries=_EXPORTING,
         reported=True,
         cost=costs.export(SEGMENTER),
     ),
+    _updating(SEGMENTER, "update", "segment/export"),
     *_judging(SEGMENTER, "segment/export", costs.evaluation(SEGMENTER)),
     Stage(
         FAST_SEGMENTER,
@@ -161,6 +179,7 @@ STAGES = [
         reported=True,
         cost=costs.distillation,
     ),
+    _updating(FAST_SEGMENTER, "update_fast", "fast/distill"),
     *_judging(FAST_SEGMENTER, "fast/distill"),
     *_reading(PUNCTUATOR),
     _training(
@@ -179,10 +198,12 @@ STAGES = [
         {"corpus": "punctuate/validate", "trained": "punctuate/train_punctuator"},
         "Model",
         reads=("punctuator.int8_tolerance",),
+        seed=_run_seed,
         libraries=_EXPORTING,
         reported=True,
         cost=costs.export(PUNCTUATOR),
     ),
+    _updating(PUNCTUATOR, "update", "punctuate/export"),
     *_judging(PUNCTUATOR, "punctuate/export", costs.evaluation(PUNCTUATOR)),
 ]
 
@@ -195,11 +216,13 @@ def stage_named(name: str) -> Stage:
 def final_stages(stages: list[Stage]) -> list[Stage]:
     """The stages whose output no other one reads."""
     read = {source for stage in stages for source in stage.inputs.values()}
-    return [stage for stage in stages if stage.name not in read]
+    return [stage for stage in stages if stage.name not in read and not stage.replaces]
 
 
-def select_stages(settings: Settings, tasks: Collection[TaskName], only: Branch | None = None) -> list[Stage]:
-    """The stages that a run needs, in order. With `only`, the run ends at that branch's model.
+def select_stages(
+    settings: Settings, tasks: Collection[TaskName], only: Collection[Branch] | None = None
+) -> list[Stage]:
+    """The stages that a run needs, in order. With `only`, the run ends at those branches' models.
 
     One that is switched off is left out, and so is any that only such a stage would read.
     """
@@ -209,9 +232,10 @@ def select_stages(settings: Settings, tasks: Collection[TaskName], only: Branch 
         sources = {parameter: stand_ins.get(source, source) for parameter, source in stage.inputs.items()}
         if stage.when(settings):
             switched_on.append(replace(stage, inputs={name: source for name, source in sources.items() if source}))
+            stand_ins |= {stage.replaces: stage.name} if stage.replaces else {}
         else:
             stand_ins[stage.name] = sources[stage.otherwise] if stage.otherwise else None
-    needed = {stage.name for stage in final_stages(STAGES) if only in (None, stage.model.branch)}
+    needed = {stage.name for stage in final_stages(STAGES) if only is None or stage.model.branch in only}
     for stage in reversed(switched_on):
         if stage.name in needed:
             needed.update(stage.inputs.values())

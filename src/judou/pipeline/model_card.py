@@ -6,8 +6,9 @@ from pathlib import Path
 from judou.data.sentences import STARTER_NOTICE
 from judou.lineage import public_encoder
 from judou.models.base import ModelKind
+from judou.models.cards import CORRECTIONS_NOTE
 from judou.pipeline.records import StageHistory
-from judou.pipeline.summaries import AdaptationSummary, DataSummary
+from judou.pipeline.summaries import AdaptationSummary, CorpusCredit, DataSummary
 from judou.runtime.manifest import AnySpec
 
 
@@ -16,7 +17,7 @@ def write_model_card(
 ) -> None:
     """Write the bundle's README.md."""
     reads_raw = model.learns_from_raw_text or history.find(AdaptationSummary) is not None
-    corpora = [each for each in history.summary(DataSummary).corpora if each.trains or reads_raw]
+    corpora = [each for each in history.summary(DataSummary).corpora if each.trains or each.corrects or reads_raw]
     encoder = public_encoder(history.encoders.get(model.encoder_block, ""))
     lines = [
         f"# {model.card.title}",
@@ -34,10 +35,7 @@ def write_model_card(
         "",
         "## Training data",
         "",
-        *(
-            f"- {each.name}: {each.source or 'Added by the user.'} Terms: {each.terms or 'not given'}."
-            for each in corpora
-        ),
+        *map(credit_line, corpora),
         *(f"- {credit}" for credit in credits),
         "",
         "Expect lower accuracy on text unlike this. The registered version has the scores.",
@@ -48,5 +46,11 @@ def write_model_card(
         "The bundle holds no sentence, file name or path. Beside the weights it holds:",
         "",
         *(f"- {each}" for each in model.card.holds),
+        *(["", CORRECTIONS_NOTE] if any(corpus.corrects for corpus in corpora) else []),
     ]
     (bundle / "README.md").write_text("\n".join(lines) + "\n", "utf-8")
+
+
+def credit_line(corpus: CorpusCredit) -> str:
+    """A corpus's item in the card's list of sources."""
+    return f"- {corpus.name}: {corpus.source or 'Added by the user.'} Terms: {corpus.terms or 'not given'}."

@@ -2,25 +2,39 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
 from importlib.metadata import version
 
 from judou.data.dvc_store import files_of_task, list_files
+from judou.models.base import Branch
+from judou.models.parent import Parent
 from judou.pipeline.code_digest import code_digest
 from judou.pipeline.records import DataFiles, Plan
 from judou.pipeline.run_spec import RunSpec
 from judou.pipeline.stage import Stage
+from judou.registry.parents import parent_for
+from judou.registry.versions import Registry
 from judou.training.encoder_sources import pin_encoder
 
 
-def plan_run(spec: RunSpec) -> list[Plan]:
-    """The plan of each stage of a run, in order."""
+def parents_for(spec: RunSpec, registry: Registry) -> dict[Branch, Parent]:
+    """What an update continues, for each model that has something to start from. A full run continues nothing."""
+    if spec.parents is not None:
+        return spec.parents
+    found = {stage.model.branch: parent_for(registry, stage.model) for stage in spec.stages if stage.continues}
+    return {branch: parent for branch, parent in found.items() if parent}
+
+
+def plan_run(spec: RunSpec, parents: Mapping[Branch, Parent] | None = None) -> list[Plan]:
+    """The plan of each stage of a run, in order. `parents` are the models that an update continues."""
     files, plans = list_files(spec.store, spec.data_hash), dict[str, Plan]()
     for stage in spec.stages:
-        plans[stage.name] = _plan(stage, spec, files, [plans[source].key for source in stage.inputs.values()])
+        parent = parents.get(stage.model.branch) if parents and stage.continues else None
+        plans[stage.name] = _plan(stage, spec, files, parent, [plans[source].key for source in stage.inputs.values()])
     return list(plans.values())
 
 
-def _plan(stage: Stage, spec: RunSpec, files: dict[str, str], keys_before: list[str]) -> Plan:
+def _plan(stage: Stage, spec: RunSpec, files: dict[str, str], parent: Parent | None, keys_before: list[str]) -> Plan:
     settings = stage.settings_from(spec.settings)
     plan = Plan(
         stage=stage.function,
@@ -29,6 +43,7 @@ def _plan(stage: Stage, spec: RunSpec, files: dict[str, str], keys_before: list[
         settings={key: pin_encoder(value) if key.endswith(".encoder") else value for key, value in settings.items()},
         libraries={name: version(name) for name in stage.libraries},
         code=code_digest(stage.module),
+        parent=parent,
         scores_test=spec.scope.scores_test if stage.reads_scope and spec.scope else None,
     )
     if stage.reads_data:

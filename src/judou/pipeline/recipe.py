@@ -9,6 +9,7 @@ from judou.errors import JudouError
 from judou.lineage import encoders_of, public_stage
 from judou.models import model_named
 from judou.pipeline.graph import select_stages
+from judou.registry.parents import parent_of
 from judou.registry.versions import Registry, Version
 from judou.runtime.manifest import read_manifest
 from judou.settings.resolving import resolve_settings
@@ -21,12 +22,16 @@ def settings_of_version(version: Version) -> Settings:
 
 
 def same_recipe(registry: Registry, ours: Version, other: Version) -> bool:
-    """Whether two versions were made of the same data, settings and encoders.
+    """Whether two versions were made of the same data, settings and encoders, or parent.
 
     Both recipes are worked out by today's table of stages, so a release that changes the table frees no version.
     """
     try:
-        if "settings" not in other.tags or _settings_seen(ours) != _settings_seen(other):
+        if (
+            "settings" not in other.tags
+            or parent_of(ours) != parent_of(other)
+            or _settings_seen(ours) != _settings_seen(other)
+        ):
             return False
     except JudouError:  # a newer judou's settings, so not ours
         return False
@@ -42,7 +47,7 @@ def _settings_seen(version: Version) -> dict[str, dict[str, Any]]:
     model, settings = model_named(version.name), settings_of_version(version)
     return {
         stage.name: {key: value for key, value in stage.settings_from(settings).items() if not key.endswith(".encoder")}
-        for stage in select_stages(settings, [model.task.name], model.branch)
+        for stage in select_stages(settings, [model.task.name], [model.branch])
     }
 
 

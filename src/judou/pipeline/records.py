@@ -9,13 +9,14 @@ from pydantic import BaseModel, SerializeAsAny, field_validator
 from judou.errors import JudouError
 from judou.models import MODELS
 from judou.models.base import Branch, ModelKind
-from judou.pipeline.summaries import Summary, summary_type
+from judou.models.parent import Parent
+from judou.pipeline.summaries import Skipped, Summary, summary_type
 from judou.settings.schema import Settings
 
 RECORD = "stage.json"
 REPORT = "report.md"
 PAGE = "report.html"
-BUNDLE = "bundle"  # the folder in the output of export and distill
+BUNDLE = "bundle"  # the folder in the output of a stage that ends with a model
 
 Kind = TypeVar("Kind", bound=Summary)
 
@@ -74,6 +75,7 @@ class Plan(BaseModel):
     code: str
     data: DataFiles | None = None
     scores_test: bool | None = None  # None outside an experiment
+    parent: Parent | None = None  # of an update
     pipeline: PipelineRun | None = None
 
     @property
@@ -127,6 +129,11 @@ class StageHistory(BaseModel):
         assert found is not None, kind
         return found
 
+    def skipped(self) -> list[Skipped]:
+        """Why an update made no model, for each branch in which it did not."""
+        found = {each.branch: each.summary for each in self.records if isinstance(each.summary, Skipped)}
+        return list(found.values())
+
     def of(self, stage: str) -> Record:
         """The record of the stage with this function."""
         return next(record for record in self.records if record.stage == stage)
@@ -135,6 +142,11 @@ class StageHistory(BaseModel):
     def data(self) -> DataFiles:
         """The data files that the stages started from."""
         return next(record.data for record in self.records if record.data)
+
+    @property
+    def parent(self) -> Parent | None:
+        """The model that the stages continued, if they are an update."""
+        return next((record.parent for record in self.records if record.parent), None)
 
     @property
     def dotted_settings(self) -> dict[str, Any]:

@@ -7,6 +7,8 @@ from pydantic import BaseModel
 
 from judou import storage
 from judou.errors import JudouError
+from judou.models.base import Branch
+from judou.models.parent import Parent
 from judou.pipeline.graph import select_stages
 from judou.pipeline.records import Scope
 from judou.pipeline.stage import Stage
@@ -19,17 +21,19 @@ from judou.tasks.sentence import TaskName
 class RunSpec(BaseModel):
     """The data, settings and tasks of one run."""
 
-    format_version: Literal[1] = 1
+    format_version: Literal[2] = 2
     data_hash: str
     store: str  # a DVC cache or remote that holds the data
     settings: Settings
     tasks: list[TaskName] = list(TASKS)  # those that the data can train
     scope: Scope | None = None
+    # Narrows an update to these models. If it is None, a run continues the champions that it finds when it starts.
+    parents: dict[Branch, Parent] | None = None
 
     @property
     def stages(self) -> list[Stage]:
         """The stages that the run needs."""
-        return select_stages(self.settings, self.tasks, self.scope.branch if self.scope else None)
+        return select_stages(self.settings, self.tasks, [self.scope.branch] if self.scope else self.parents)
 
     @classmethod
     def read(cls, uri: str) -> "RunSpec":
@@ -39,10 +43,10 @@ class RunSpec(BaseModel):
             raise JudouError(f"There is no pointer at {uri}.")
         try:
             stored = json.loads(content)
-            if stored["format_version"] != 1:
+            if stored["format_version"] not in (1, 2):
                 raise JudouError(f"it has format {stored['format_version']}. Upgrade judou")
-            # The profile fills in the settings that a later judou has added.
-            return cls(**stored | {"settings": resolve_settings(stored["settings"])})
+            # The profile fills in the settings that a later judou has added. Format 1 has no parents.
+            return cls(**stored | {"format_version": 2, "settings": resolve_settings(stored["settings"])})
         except (ValueError, LookupError, TypeError) as error:
             raise JudouError(f"Cannot read the pointer {uri}: {str(error).rstrip('.')}.") from error
 

@@ -27,10 +27,12 @@ class Stage:
     libraries: tuple[str, ...] = ()
     reads_data: bool = False  # the hashes of its task's files
     reads_scope: bool = False  # it is told whether it runs for an experiment
+    continues: bool = False  # it is told which model to continue
     cached: bool = True  # if not, it runs every time and is told of the whole run
 
     when: Callable[[Settings], bool] = lambda _: True  # false if the settings switch it off
     otherwise: str | None = None  # the input that then stands in for its output
+    replaces: str | None = None  # the stage for whose output its own stands in, while it is switched on
     checks_data: bool = False  # whatever reads one such stage waits for all, and its failure gets a page
     heavy: bool = False  # on a cluster it gets the GPU, the training resources and retries
     reported: bool = False  # its headline is listed under its model in the report

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from judou.evaluation.records import Mistake, Result
+from judou.evaluation.records import Differences, Mistake, Result
 
 
 class Summary(BaseModel):
@@ -28,7 +28,8 @@ class CorpusCredit(BaseModel):
     """Where a corpus comes from and its terms of use, for the model card."""
 
     name: str
-    trains: bool  # false if it has only raw text
+    trains: bool  # it has labelled training text
+    corrects: bool  # it has corrections, terms or a word list
     source: str
     terms: str
     starter: bool
@@ -66,6 +67,29 @@ class AdaptationSummary(Summary):
     dev_sets: list[str]  # of the corpora that it adapted to
 
 
+class UpdateSummary(Summary):
+    """What an update changed."""
+
+    kind: Literal["update"] = "update"
+    new_words: int  # entries of the word list that were added, changed or removed
+
+
+class Skipped(Summary):
+    """An update has made no model. The stages after it hand this on, and do nothing."""
+
+    kind: Literal["skipped"] = "skipped"
+    reason: str
+    needs_full_run: bool
+
+
+class CorrectionScores(BaseModel):
+    """How many corrections a model gets right, and the first of those that it does not."""
+
+    count: int
+    right: int
+    still_wrong: list[Mistake]
+
+
 class EvaluationSummary(Summary):
     """A bundle's scores on each set, and its commonest mistakes on dev."""
 
@@ -74,6 +98,7 @@ class EvaluationSummary(Summary):
     results: list[Result]
     mistakes: list[Mistake]
     confusion: list[list[int]]
+    corrections: CorrectionScores | None = None
     # For an experiment, by set: each sentence's counts, and a digest of the text.
     counts: dict[str, str] = {}
     digests: dict[str, str] = {}
@@ -86,6 +111,13 @@ class IncumbentScores(BaseModel):
     f1: dict[str, float | None]
 
 
+class Changes(BaseModel):
+    """What would change for the users of the model that a run found in use."""
+
+    against: str
+    differences: Differences
+
+
 class RegistrationSummary(Summary):
     """What became of a model in the registry, and why."""
 
@@ -96,6 +128,7 @@ class RegistrationSummary(Summary):
     version: int | None = None
     figures: dict[str, dict[str, float]] = {}  # the gate's
     incumbent: IncumbentScores | None = None
+    changes: Changes | None = None
 
 
 def summary_type(kind: str) -> type[Summary]:

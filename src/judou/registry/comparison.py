@@ -22,18 +22,27 @@ class VerdictKind(StrEnum):
 
     ABOVE_FLOOR = "above_floor"  # with no champion to beat
     BETTER = "better"
+    NO_WORSE = "no_worse"  # within the margin, which is enough for one that mends corrections
     SAME_WEIGHTS = "same_weights"  # as the champion, under a new default criterion
     IS_CHAMPION = "is_champion"
     UNDER_FLOOR = "under_floor"
     NOT_BETTER = "not_better"
     WORSE = "worse"
+    PAST_MARGIN = "past_margin"
+    BREAKS_CORRECTIONS = "breaks_corrections"
     TOO_LITTLE_DEV = "too_little_dev"
     STARTER_DATA = "starter_data"
     WITHDRAWN = "withdrawn"
     UNUSABLE = "unusable"
 
 
-_PASSING = {VerdictKind.ABOVE_FLOOR, VerdictKind.BETTER, VerdictKind.SAME_WEIGHTS, VerdictKind.IS_CHAMPION}
+_PASSING = {
+    VerdictKind.ABOVE_FLOOR,
+    VerdictKind.BETTER,
+    VerdictKind.NO_WORSE,
+    VerdictKind.SAME_WEIGHTS,
+    VerdictKind.IS_CHAMPION,
+}
 
 
 @dataclass(frozen=True)
@@ -56,9 +65,9 @@ class Verdict:
 
 @dataclass(frozen=True)
 class ChampionScores:
-    """The champion's version number, and its counts on the current dev sets."""
+    """A champion's counts on the current dev sets."""
 
-    number: int
+    name: str  # as a verdict calls it
     counts: Mapping[str, Counts]
     trained_on: Mapping[str, set[int]] = field(default_factory=dict)  # the sentences that either has learnt
 
@@ -74,12 +83,15 @@ def against_floor(ours: Mapping[str, Counts], floor: float) -> Verdict:
     return Verdict(VerdictKind.ABOVE_FLOOR if mean >= floor else VerdictKind.UNDER_FLOOR, reason, figures)
 
 
-def against_champion(ours: Mapping[str, Counts], champion_scores: ChampionScores, confidence: float) -> Verdict:
+def against_champion(
+    ours: Mapping[str, Counts], champion_scores: ChampionScores, confidence: float, margin: float | None = None
+) -> Verdict:
     """Judge whether the challenger is clearly better on average, and clearly worse on no set.
 
+    With a margin, it is enough that it clearly loses no more than that on average, and on no set clearly more.
     Neither model is scored on sentences that one of them has learnt.
     """
-    champion, mine, theirs, notes = f"version {champion_scores.number}", {}, {}, []
+    champion, mine, theirs, notes = champion_scores.name, {}, {}, []
     for name, counts in ours.items():
         seen = sorted(champion_scores.trained_on.get(name, ()))
         if comparable := len(counts) - len(seen) >= min(_LEAST_SHARE * len(counts), _LEAST_SENTENCES):
@@ -102,13 +114,19 @@ def against_champion(ours: Mapping[str, Counts], champion_scores: ChampionScores
         name: dict(zip(("challenger", "champion", "gain", "low", "high"), (*scores[name], *gain), strict=True))
         for name, gain in (gains | {MEAN: mean}).items()
     }
-    if worse := [f"{name} ({gain.value:+.2f})" for name, gain in gains.items() if gain.high < 0]:
+    against = f"dev F1 {scores[MEAN][0]:.2f} against {scores[MEAN][1]:.2f}"
+    grounds = f"{against}, and the gain's lower bound at {confidence:.0%} is {mean.low:+.2f}"
+    if worse := [f"{name} ({gain.value:+.2f})" for name, gain in gains.items() if gain.high < -(margin or 0)]:
         kind, reason = VerdictKind.WORSE, f"It is clearly worse than {champion} on {', '.join(worse)}."
+    elif mean.low > 0:
+        kind, reason = VerdictKind.BETTER, f"It is better than {champion}: {grounds}."
+    elif margin is None:
+        kind, reason = VerdictKind.NOT_BETTER, f"It is not clearly better than {champion}: {grounds}."
+    elif mean.low >= -margin:
+        kind, reason = VerdictKind.NO_WORSE, f"It is within the margin of {margin:g} of {champion}: {grounds}."
     else:
-        kind = VerdictKind.BETTER if mean.low > 0 else VerdictKind.NOT_BETTER
-        against = f"dev F1 {scores[MEAN][0]:.2f} against {scores[MEAN][1]:.2f}"
-        bound = f"the gain's lower bound at {confidence:.0%} is {mean.low:+.2f}"
-        reason = f"It is {'not clearly ' * (mean.low <= 0)}better than {champion}: {against}, and {bound}."
+        kind = VerdictKind.PAST_MARGIN
+        reason = f"It may be worse than {champion} by more than the margin of {margin:g}: {grounds}."
     return Verdict(kind, reason, figures).noting(*notes)
 
 

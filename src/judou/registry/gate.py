@@ -1,46 +1,28 @@
 """The gate: scores a version and the champion as the registry holds them, and promotes only a better one."""
 
+import hashlib
 import json
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from functools import cached_property
-from typing import cast
 
 from mlflow.exceptions import MlflowException
 from mlflow.pyfunc import load_model
 
-from judou.data.dvc_store import files_of_task, list_files
-from judou.data.past_versions import Dropped, past_corpora, trained_on
-from judou.data.sentences import TextSet
+from judou.builtin import builtin_folder
 from judou.errors import JudouError, without_passwords
-from judou.evaluation.counts import Counts, counts_by_set
-from judou.evaluation.scoring import criterion_for, digest_of
-from judou.registry.comparison import ChampionScores, Verdict, VerdictKind, against_champion, against_floor
-from judou.registry.history import REPLACED, ROLLED_BACK, THE_GATE, promote
+from judou.evaluation.scoring import digest_of
+from judou.registry.comparison import Verdict, VerdictKind, against_floor
+from judou.registry.contender import Contender, name_of
+from judou.registry.history import GATE_TAG, REPLACED, ROLLED_BACK, THE_GATE, now, promote
+from judou.registry.match import GateInputs, Match
+from judou.registry.parents import HELD_TO_TAG, PARENT_TAG, base_of, parent_of
 from judou.registry.versions import BUNDLE_IN_MODEL, Registry, Version
 from judou.runtime.bundle import load_bundle
-from judou.tasks.base import Task
 
 CRITERION_TAG = "default_criterion"
 STARTER_TAG = "notice"
-DROPPED_TAG = "dropped_overlap"  # which held-out text its training left out; only whole lines if there is no tag
-GATE_TAG = "gate"  # the verdict with its figures, and what it was reached on
 
 _NO_DATA = "The champion's data cannot be read from the DVC store. If it held dev text, this flatters the champion."
-
-
-@dataclass(frozen=True)
-class GateInputs:
-    """What a version is judged on."""
-
-    task: Task
-    dev: Sequence[TextSet]
-    files: dict[str, str]  # the task's current data
-    store: str
-    floor: float
-    confidence: float
-    automatic: bool
-    has_same_recipe: Callable[[Version], bool]  # whether the same data and settings made another version
 
 
 class Gate:
@@ -48,8 +30,7 @@ class Gate:
 
     def __init__(self, registry: Registry, version: Version, inputs: GateInputs) -> None:
         self._registry, self._version, self._inputs = registry, version, inputs
-        self.champion_scores: ChampionScores | None = None  # set once the champion has been scored
-        self._lacks_champions_data = False
+        self.match: Match | None = None  # set once there has been a comparison
 
     def decide(self) -> Verdict:
         """Judge the version, record the verdict, and promote the version if it passes and the settings allow."""
@@ -66,8 +47,8 @@ class Gate:
             latest = registry.champion(version.name)
             if (latest and latest.number) == (champion and champion.number):
                 break
-        stored = asdict(verdict) | {"passed": verdict.passed, "grounds": grounds}
-        registry.set_tag(version, GATE_TAG, json.dumps(stored))
+        stored = asdict(verdict) | {"passed": verdict.passed, "grounds": grounds, "when": now()}
+        registry.set_tag(version, GATE_TAG, json.dumps(stored, ensure_ascii=False))
         if verdict.passed and not self._inputs.automatic:
             command = f"judou models promote {version.name} {version.number}"
             verdict = verdict.noting(f"gate.automatic is off, so it waits for `{command}`.")
@@ -80,13 +61,17 @@ class Gate:
         """The verdict and its grounds. After a store's fault the grounds are empty, so the next run judges again."""
         inputs, stored = self._inputs, json.loads(self._version.tags.get(GATE_TAG, "{}"))
         grounds: list[object] = [champion and champion.number, digest_of(inputs.dev), inputs.floor, inputs.confidence]
+        if inputs.corrections or inputs.terms:
+            wanted = [(each.sentence.words, each.wanted()) for each in (*inputs.corrections, *inputs.terms)]
+            grounds += [hashlib.sha256(json.dumps(wanted).encode()).hexdigest()[:16]]
+        grounds += [inputs.margin]
         if "kind" in stored and stored["grounds"] == grounds:
             return Verdict(VerdictKind(stored["kind"]), stored["reason"], stored["figures"]), grounds
         try:
-            verdict = self._judge(champion)
+            verdict = self._with_corrections(self._judge(champion))
         except _Unusable as fault:
             return Verdict(VerdictKind.UNUSABLE, without_passwords(str(fault))), []
-        return (verdict.noting(_NO_DATA), []) if self._lacks_champions_data else (verdict, grounds)
+        return (verdict.noting(_NO_DATA), []) if self.match and self.match.lacks_data else (verdict, grounds)
 
     def _withdrawn(self) -> str:
         """Why the version stays out, if a person withdrew it or its like; else an empty string.
@@ -105,51 +90,54 @@ class Gate:
         return ""
 
     def _judge(self, champion: Version | None) -> Verdict:
-        alone = against_floor(self._counts, self._inputs.floor)
+        alone, parent = against_floor(self._ours.counts(), self._inputs.floor), parent_of(self._version)
+        baseline = champion or (parent.reference if parent and parent.is_builtin else None)
         if not alone.passed:
             return alone
-        if champion is None:
+        if baseline is None:
             return alone.noting("There was no champion to compare with.")
-        if STARTER_TAG in self._version.tags.keys() - champion.tags.keys():
+        if champion and STARTER_TAG in self._version.tags.keys() - champion.tags.keys():
             reason = f"It is of the starter data, and version {champion.number} is not."
             return Verdict(VerdictKind.STARTER_DATA, reason, alone.figures)
-        verdict = self._compare(champion)
+        verdict = self._compare(baseline)
         return replace(verdict, figures=verdict.figures or alone.figures)
 
-    def _compare(self, champion: Version) -> Verdict:
-        try:
-            with self._registry.bundle(champion) as folder:
-                model = load_bundle(folder)
-        except (JudouError, MlflowException, OSError) as error:
-            raise _Unusable(f"It cannot be compared: the champion does not load. {error}") from error
-        dev, confidence, notes = self._inputs.dev, self._inputs.confidence, []
-        old, new = (each.tags.get(CRITERION_TAG, "") for each in (champion, self._version))
-        change = f"The default criterion changes from {old} to {new}"
-        if old != new and champion.tags.get("weights_sha256") == self._version.tags["weights_sha256"]:
-            return Verdict(VerdictKind.SAME_WEIGHTS, f"{change}, with the weights of version {champion.number}.")
-        if unlearnt := [text.name for text in dev if text.criterion != criterion_for(model, text)]:
-            notes.append(f"The champion has not learnt the criterion of {', '.join(unlearnt)}, and cuts by {old}.")
-        self.champion_scores = ChampionScores(
-            champion.number, counts_by_set(model, dev), self._trained_on_by_either(champion)
-        )
-        verdict = against_champion(self._counts, self.champion_scores, confidence)
-        if old != new and verdict.kind == VerdictKind.NOT_BETTER:
-            by_old = counts_by_set(model, (replace(text, criterion=old) for text in dev if text.criterion == new))
-            as_used = replace(self.champion_scores, counts={**self.champion_scores.counts, **by_old})
-            verdict = against_champion(self._counts, as_used, confidence)
-            notes.append(f"{change}, so the champion is scored there by {old}, which its `cut` follows.")
-        return verdict.noting(*notes)
+    def _compare(self, baseline: Version | str) -> Verdict:
+        champion = base = self._load(baseline)
+        if isinstance(baseline, Version):
+            old, new = (each.tags.get(CRITERION_TAG, "") for each in (baseline, self._version))
+            if old != new and baseline.tags.get("weights_sha256") == self._version.tags["weights_sha256"]:
+                reason = f"The default criterion changes from {old} to {new}, with the weights of {champion.name}."
+                return Verdict(VerdictKind.SAME_WEIGHTS, reason)
+            if name_of(start := base_of(self._registry, baseline)) != champion.name:
+                base = self._load(start)
+        self.match = Match(self._ours, champion, base, self._inputs)
+        verdict = self.match.verdict()
+        # A full run starts a new chain, but not from lower ground than the last one.
+        if self.match.is_behind_base and champion.version and PARENT_TAG not in self._version.tags:
+            self._registry.set_tag(self._version, HELD_TO_TAG, champion.version.uri)
+        return verdict
 
-    def _trained_on_by_either(self, champion: Version) -> dict[str, set[int]]:
-        seen = self._trained_on(self._version)
+    def _with_corrections(self, verdict: Verdict) -> Verdict:
+        count, wrong = len(self._inputs.corrections), self._ours.checked.wrong
+        if not count:
+            return verdict
+        verdict = verdict.noting(f"It gets {count - len(wrong):,} of {count:,} corrections right.")
+        return verdict.noting(f"Still wrong: {self._ours.wrong_answers(wrong)}.") if wrong else verdict
+
+    def _load(self, origin: Version | str) -> Contender:
         try:
-            seen |= {name: seen.get(name, set()) | more for name, more in self._trained_on(champion).items()}
-        except (JudouError, KeyError):
-            self._lacks_champions_data = True
-        return seen
+            if isinstance(origin, str):
+                model = load_bundle(builtin_folder(origin))
+            else:
+                with self._registry.bundle(origin) as folder:
+                    model = load_bundle(folder)
+        except (JudouError, MlflowException, OSError) as error:
+            raise _Unusable(f"It cannot be compared: {name_of(origin)} does not load. {error}") from error
+        return Contender(origin, model, self._inputs.dev, self._inputs.corrections)
 
     @cached_property
-    def _counts(self) -> dict[str, Counts]:
+    def _ours(self) -> Contender:
         try:
             with self._registry.model(self._version) as folder:
                 model = load_bundle(folder / BUNDLE_IN_MODEL)
@@ -158,17 +146,7 @@ class Gate:
             raise _Unusable(f"It does not load from the registry and answer: {error}") from error
         if fault:
             raise _Unusable(f"It breaks the text contract: {fault}.")
-        return counts_by_set(model, self._inputs.dev)
-
-    def _trained_on(self, version: Version) -> dict[str, set[int]]:
-        inputs, data_hash = self._inputs, version.tags["data_hash"]
-        dropped = cast(Dropped, version.tags.get(DROPPED_TAG, "lines"))
-        if json.loads(version.tags["settings"])["keep_overlap"]:
-            dropped = "nothing"
-        if dropped == "runs" and files_of_task(list_files(inputs.store, data_hash), inputs.task.name) == inputs.files:
-            return {}
-        with past_corpora(inputs.store, data_hash, inputs.task.name) as corpora:
-            return trained_on(corpora, dropped, inputs.dev)
+        return Contender(self._version, model, self._inputs.dev, self._inputs.corrections)
 
 
 class _Unusable(Exception):

@@ -1,4 +1,4 @@
-"""Moves the alias `champion`, and keeps who moved it, when and why."""
+"""Moves the alias `champion`, and keeps who moved it or left it, when and why."""
 
 import getpass
 import json
@@ -13,17 +13,18 @@ from judou.runtime.bundle import load_bundle
 
 # A version's tags: a person took the alias from it, by a rollback or by promoting another.
 ROLLED_BACK, REPLACED = "rolled_back", "replaced"
+GATE_TAG = "gate"  # a version's latest verdict with its figures, and what it was reached on
 THE_GATE = "the gate"
 
 _MOVE = "move."  # the start of a registered model's tags
-_LONGEST_WHY = 1000
+_LONGEST_WHY = 3000
 
-Action = Literal["promote", "rollback"]
+Action = Literal["promote", "rollback", "reject"]
 
 
 @dataclass(frozen=True)
 class Move:
-    """One move of the alias `champion`, from the version `previous` to `version`."""
+    """One move of the alias `champion` from the version `previous` to `version`, or one that the gate refused."""
 
     action: Action
     version: int
@@ -39,6 +40,23 @@ def moves(registry: Registry, name: str) -> list[Move]:
     return [Move(**json.loads(tags[key])) for key in sorted(tags) if key.startswith(_MOVE)]
 
 
+def rejections(registry: Registry, name: str) -> list[Move]:
+    """The latest verdict on each version that did not pass the gate."""
+    verdicts = [(each, json.loads(each.tags[GATE_TAG])) for each in registry.versions(name) if GATE_TAG in each.tags]
+    return [
+        Move(
+            "reject",
+            version.number,
+            (verdict["grounds"] or [None])[0],
+            THE_GATE,
+            verdict.get("when", version.created),
+            verdict["reason"],
+        )
+        for version, verdict in verdicts
+        if not verdict["passed"]
+    ]
+
+
 def promote(registry: Registry, version: Version, why: str, who: str = "") -> None:
     """Make a version the champion. If a person does so, the gate will not bring the former champion back."""
     champion = registry.champion(version.name)
@@ -47,7 +65,7 @@ def promote(registry: Registry, version: Version, why: str, who: str = "") -> No
     if champion and champion.number == version.number:
         return
     if champion and who != THE_GATE:
-        registry.set_tag(champion, REPLACED, _now())
+        registry.set_tag(champion, REPLACED, now())
     _move(registry, "promote", version, champion, why, who)
 
 
@@ -65,7 +83,7 @@ def roll_back(registry: Registry, name: str, why: str) -> Version:
         raise JudouError(f"{name} had no champion before version {champion.number}. Use `judou models promote`.")
     check_loads(registry, target)
     # The mark comes first: if this process dies here, the gate still leaves the version alone.
-    registry.set_tag(champion, ROLLED_BACK, _now())
+    registry.set_tag(champion, ROLLED_BACK, now())
     _move(registry, "rollback", target, champion, why)
     return target
 
@@ -81,12 +99,13 @@ def _move(
 ) -> None:
     who = who or os.environ.get("GITHUB_ACTOR") or getpass.getuser()
     why = without_passwords(why)[:_LONGEST_WHY]
-    move = Move(action, version.number, previous.number if previous else None, who, _now(), why)
+    move = Move(action, version.number, previous.number if previous else None, who, now(), why)
     # Numbered, since machines' clocks differ; the version keeps two moves at once from sharing a tag.
     key = f"{_MOVE}{len(moves(registry, version.name)) + 1:06}.{version.number}"
     registry.set_alias(version, CHAMPION)
     registry.set_model_tag(version.name, key, json.dumps(asdict(move), ensure_ascii=False))
 
 
-def _now() -> str:
+def now() -> str:
+    """The time, as the history keeps it."""
     return datetime.now(UTC).isoformat(timespec="seconds")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -31,6 +32,7 @@ class Version:
     tags: dict[str, str]
     run_id: str
     source: str
+    created: str  # in ISO format
 
     @property
     def uri(self) -> str:
@@ -54,7 +56,15 @@ class Registry:
         aliases = {alias: int(number) for alias, number in models[0].aliases.items()}
         found = {int(each.version): each for each in self._client.search_model_versions(f"name = '{name}'")}
         return [
-            Version(name, n, sorted(a for a in aliases if aliases[a] == n), dict(v.tags), v.run_id, v.source)
+            Version(
+                name,
+                n,
+                sorted(a for a in aliases if aliases[a] == n),
+                dict(v.tags),
+                v.run_id,
+                v.source,
+                _time(v.creation_timestamp),
+            )
             for n, v in sorted(found.items())
         ]
 
@@ -125,3 +135,7 @@ class Registry:
     def set_alias(self, version: Version, alias: str) -> None:
         """Move an alias to this version."""
         self._client.set_registered_model_alias(version.name, alias, str(version.number))
+
+
+def _time(milliseconds: int) -> str:
+    return datetime.fromtimestamp(milliseconds / 1000, UTC).isoformat(timespec="seconds")

@@ -16,6 +16,7 @@ WEIGHTS = "model.onnx"
 FLAT_WEIGHTS = "model.bin"
 TOKENIZER = "tokenizer.json"
 NGRAMS = "ngrams.npz"
+NGRAM_SCORES = "corrections.npy"  # only in a tagger that has learnt corrections
 
 
 class AnySpec(Protocol):
@@ -97,14 +98,17 @@ def read_spec(folder: Path) -> AnySpec:
 
 
 def weights_digest(folder: Path) -> str:
-    """The SHA-256 that the manifest has for the file of weights."""
+    """The SHA-256 that the manifest has for the file of weights, or for it and a tagger's corrections together."""
     manifest = read_manifest(folder)
-    return manifest["files"][_KINDS[manifest["kind"]].files[0]]
+    files = manifest["files"]
+    digest = files[_KINDS[manifest["kind"]].files[0]]
+    return hashlib.sha256((digest + files[NGRAM_SCORES]).encode()).hexdigest() if NGRAM_SCORES in files else digest
 
 
 def write_manifest(folder: Path, kind: str, spec: Any, lineage: dict[str, Any]) -> None:
     """Seal a bundle. The model card stays out of the hashes, so that users may add to it."""
     files = {path.name: file_digest(path) for path in sorted(folder.iterdir()) if path.suffix != ".md"}
+    files.pop(MANIFEST, None)
     manifest = {
         "format_version": FORMAT_VERSION,
         "kind": kind,

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from tokenizers import Tokenizer
 
-from .manifest import TOKENIZER, WEIGHTS, read_manifest
+from .manifest import NGRAM_SCORES, TOKENIZER, WEIGHTS, read_manifest
+from .ngram_scores import CorrectedNetwork, NgramScores
 from .punctuate.punctuator import Punctuator
 from .segment.array_engine import ArrayEngine
 from .segment.crf_decoder import CrfDecoder
@@ -33,5 +34,7 @@ def onnx_network(path: Path, threads: int | None = None) -> Network:
 
 def tagger_parts(folder: Path, threads: int | None = None) -> tuple[Spec, Tokenizer, Network]:
     """What `assemble` takes, from a tagger's bundle."""
-    tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-    return Spec(**read_manifest(folder)["spec"]), tokenizer, onnx_network(folder / WEIGHTS, threads)
+    manifest, network = read_manifest(folder), onnx_network(folder / WEIGHTS, threads)
+    if NGRAM_SCORES in manifest["files"]:
+        network = CorrectedNetwork(network, NgramScores.load(folder / NGRAM_SCORES))
+    return Spec(**manifest["spec"]), Tokenizer.from_file(str(folder / TOKENIZER)), network

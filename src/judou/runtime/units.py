@@ -51,3 +51,7 @@ def _character_unit(tokenizer: Tokenizer, unknown_id: int, character: str) -> Un
 def _word_unit(tokenizer: Tokenizer, unknown_id: int, core: str) -> Unit:
     ids = tokenizer.encode(model_view(core), add_special_tokens=False).ids
     return tuple(ids[:MOST_SUBWORDS]) or (unknown_id,)
+
+
+# By task: what makes the function that reads a sentence's units.
+UNIT_READERS = {"segment": character_reader, "punctuate": word_reader}

@@ -4,8 +4,9 @@ common:
   precision: auto
   default_criterion: default
   keep_overlap: false
+  update: false
   noise: {rate: 0, seed: null}
-  gate: {automatic: true, confidence: 0.95}
+  gate: {automatic: true, confidence: 0.95, margin: 0.7}
   segmenter:
     <<: &fit {warmup: 0.1, weight_decay: 0.01, clip: 1}
     encoder: &chinese google-bert/bert-base-chinese@8f23c25b06e129b6c986331a13d8d025a92cf0ea

@@ -30,6 +30,7 @@ class GateSettings(Strict):
 
     automatic: bool = Field(description="Promote a version that passes; false leaves that to `judou models promote`.")
     confidence: float = Field(gt=0.5, lt=1, description="The one-sided level of the gate's bounds.")
+    margin: float = Field(ge=0, le=100, description="Most dev F1 that a version which mends corrections may lose.")
     floor: Floors
 
 
@@ -41,6 +42,7 @@ class Settings(Strict):
     precision: Precision = Field(description="fp32, bf16, or auto for bf16 where the GPU or CPU has it.")
     default_criterion: str = Field(description="The segmentation criterion that `cut` follows.")
     keep_overlap: bool = Field(description="Keep training text that also stands in a dev or test set.")
+    update: bool = Field(description="Teach the champions the corrections, and train nothing anew.")
     noise: NoiseSettings
     segmenter: TaggerSettings
     predictor: PredictorSettings

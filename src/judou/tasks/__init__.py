@@ -11,3 +11,8 @@ TASKS: dict[TaskName, Task] = {task.name: task for task in (Segmentation(), Punc
 def task_named(name: str) -> Task:
     """The task that a stored file names."""
     return next(task for task in TASKS.values() if task.name == name)
+
+
+def task_of(model: object) -> Task:
+    """The task of a loaded model."""
+    return next(task for task in TASKS.values() if hasattr(model, task.method))

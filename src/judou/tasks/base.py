@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from judou.tasks.checks import Check
+from judou.tasks.correction import Correction, Span
 from judou.tasks.sentence import Sentence, TaskName
 
 Scores = dict[str, float]  # from 0 to 100
@@ -20,6 +21,14 @@ class ScoringProtocol(NamedTuple):
     predict: Callable[[Any, Sequence[Sentence]], Predictions]
 
 
+class Draft(NamedTuple):
+    """A model's answer for a text, for a person to check."""
+
+    sentence: Sentence
+    spans: list[Span]  # in the text: each of the sentence's `words`, with its tag
+    confidences: list[float]  # of each
+
+
 class Task(ABC):
     """What differs between segmenting and punctuating.
 
@@ -30,6 +39,7 @@ class Task(ABC):
     language: str  # as HTML's `lang` names it
     units: str  # what the size of a text counts
     tags: tuple[str, ...]  # what a tagger predicts for each unit
+    tag_decisions: tuple[int, ...]  # for each tag, what it says follows the unit
     tags_mark_words: bool  # they are B/M/E/S, so only some may follow each other
     sentence_type: type[Sentence]
     running_text: bool  # sentences run across lines, and a model reads them unbroken
@@ -37,6 +47,8 @@ class Task(ABC):
     has_criteria: bool  # corpora may disagree on what is right
     uses_raw_text: bool
     column_row: str  # what a line of a column file holds
+    corrected_line: str  # what makes a line of plain text a whole correction
+    span_tags: tuple[str, ...]  # in a labelling tool
     language_check: Check
     label_checks: tuple[Check, ...]
     protocols: tuple[ScoringProtocol, ...] = ()
@@ -68,3 +80,23 @@ class Task(ABC):
     @abstractmethod
     def show(self, model: Any, text: str) -> str:
         """The line that the task's command prints for a text."""
+
+    @abstractmethod
+    def draft(self, model: Any, text: str) -> Draft:
+        """The model's answer for raw text."""
+
+    @abstractmethod
+    def doubts(self, draft: Draft) -> Iterator[tuple[str, float]]:
+        """The things in a draft that one correction would settle everywhere, each with the chance that it is wrong."""
+
+    @abstractmethod
+    def correction_of(self, text: str, spans: Sequence[Span], file: str, line: int) -> Correction:
+        """What a user says by marking these spans of a text. They do not overlap."""
+
+    @abstractmethod
+    def is_labelled(self, line: str, among_partial: bool) -> bool:
+        """Whether a line with no braces is a whole correction. `among_partial` says that other lines have braces."""
+
+    def forbidden(self, correction: Correction) -> list[int]:
+        """The places at which a correction asks for what the text contract forbids."""
+        return []

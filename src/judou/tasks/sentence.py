@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple, Self
 
 TaskName = Literal["segment", "punctuate"]
+Item = tuple[int, int] | tuple[int, int, str]  # the start and stop of some units, and perhaps their label
 
 
 class _Fields(NamedTuple):
@@ -41,12 +42,24 @@ class Sentence(_Fields):
         """The same text with a model's words or marks."""
         raise NotImplementedError
 
-    def items(self) -> set[object]:
-        """What F1 counts: each word's span, or each mark with its place."""
+    def items(self) -> set[Item]:
+        """What F1 counts: each word, or each mark."""
+        raise NotImplementedError
+
+    def units(self) -> list[str]:
+        """The characters, or the syllables as a model sees them."""
+        raise NotImplementedError
+
+    def word_edges(self) -> list[int]:
+        """The offsets in units at which its `words` start and end."""
         raise NotImplementedError
 
     def decisions(self) -> list[int]:
         """What follows each unit, as a number: a boundary or none, or which mark."""
+        raise NotImplementedError
+
+    def tags(self) -> list[int]:
+        """The tag of each unit."""
         raise NotImplementedError
 
     def with_decisions(self, decisions: list[int]) -> Self:
@@ -57,12 +70,20 @@ class Sentence(_Fields):
         """The stretches of units in which another labelling of the same text differs."""
         raise NotImplementedError
 
+    def corrected_stretches(self, answer: Self, known: list[bool]) -> Iterator[tuple[int, int, list[bool]]]:
+        """Where this labelling corrects a model's answer: the start and stop, and which decisions are the point."""
+        raise NotImplementedError
+
     def part(self, start: int, stop: int) -> Self:
         """The stretch from one unit up to another. A word at the edge is cut."""
         raise NotImplementedError
 
     def labelled(self) -> str:
         """The sentence as a person would write it: words apart, and syllables with their marks."""
+        raise NotImplementedError
+
+    def marked(self, known: list[bool]) -> str:
+        """The same, but if only some decisions are known, with braces around those words."""
         raise NotImplementedError
 
     def glimpse(self) -> str:

@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 from ruamel.yaml import YAML
 
 from judou.errors import JudouError
-from judou.locating import SETTINGS_FILE, workspace_root
+from judou.locating import OWN_REGISTRY, SETTINGS_FILE, workspace_root
 from judou.settings.resolving import resolve_settings
 from judou.settings.schema import Settings
 from judou.yaml_files import read_yaml
@@ -69,7 +69,7 @@ class Workspace:
 
     @property
     def own_tracking_uri(self) -> str:
-        return sqlite_uri(self.state / "mlflow.db")
+        return sqlite_uri(self.state.parent / OWN_REGISTRY)
 
     def settings(self, profile: str | None = None, assignments: Sequence[str] = ()) -> Settings:
         """The complete settings, from the profile, `judou.yaml` and each `key=value`."""

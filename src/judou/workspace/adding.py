@@ -12,12 +12,13 @@ from typing import Literal
 
 from judou.data.corpora import Corpus, find_corpora
 from judou.data.documents import files_in
+from judou.data.formats.corrections import read_corrections
 from judou.data.formats.reading import Format, read_file
-from judou.data.manifest import MANIFEST, CorpusFile, Holdout, Manifest
+from judou.data.manifest import MANIFEST, CorpusFile, CorrectionFile, Holdout, Manifest
 from judou.data.sentences import Split
 from judou.data.splits import holdout_share
-from judou.data.validation.suites import Suites
-from judou.data.validation.validator import check_file, raise_errors
+from judou.data.validation.suites import Finding, Suites
+from judou.data.validation.validator import check_corrections, check_file, raise_errors
 from judou.errors import JudouError
 from judou.runtime.segment.entries import file_entries
 from judou.tasks import TASKS
@@ -42,6 +43,8 @@ class Addition:
     if_present: Literal["refuse", "append", "replace", "refetch"] = "refuse"  # refetch replaces only the same download
     column: str | None = None  # of a table, by its header or its number
     word_list: Path | None = None
+    term_list: Path | None = None
+    corrections: Path | None = None
 
 
 def add_corpus(workspace: Workspace, addition: Addition) -> tuple[Corpus, list[str]]:
@@ -53,8 +56,8 @@ def add_corpus(workspace: Workspace, addition: Addition) -> tuple[Corpus, list[s
         raise JudouError(f"{addition.name!r} cannot name a corpus. Use up to 64 letters, digits, `_`, `-` and `.`.")
     if "raw" in addition.paths and not TASKS[addition.task].uses_raw_text:
         raise JudouError("The punctuator has no use for raw text. Punctuated prose holds its labels: train on it.")
-    if addition.word_list and not TASKS[addition.task].tags_mark_words:
-        raise JudouError("Only the segmenter has a use for a word list. Give --task segment.")
+    if (addition.word_list or addition.term_list) and not TASKS[addition.task].tags_mark_words:
+        raise JudouError("Only the segmenter has a use for a list of words or terms. Give --task segment.")
     target = workspace.data / addition.task / addition.name
     verb = {"refuse": "add", "refetch": "fetch"}.get(addition.if_present, addition.if_present)
     with changing_data(workspace, f"{verb} {addition.name}") as change:
@@ -63,11 +66,11 @@ def add_corpus(workspace: Workspace, addition: Addition) -> tuple[Corpus, list[s
         manifest, draft = _first_draft(addition, present), change.scratch / "new"
         if TASKS[addition.task].has_criteria:
             _check_criterion(addition, manifest, before, workspace.settings().default_criterion)
-        if manifest.files or manifest.word_lists:
+        if manifest.file_names:
             shutil.copytree(target, draft)
         draft.mkdir(exist_ok=True)
         corpus = Corpus(addition.task, target, manifest)
-        notes = _take_files(addition, corpus, draft)
+        notes = _take_files(addition, corpus, draft, before)
         if present and (lost := _kinds_of_file(present) - _kinds_of_file(manifest)):
             splits = ", ".join(sorted(lost))
             notes.append(f"{addition.name} no longer has its {splits} files. `judou data history` shows the way back.")
@@ -82,18 +85,23 @@ def add_corpus(workspace: Workspace, addition: Addition) -> tuple[Corpus, list[s
                     f"`cut` and the fast segmenter follow the criterion {followed}. To have them follow "
                     f"{corpus.name}, set `default_criterion: {manifest.criterion}` in judou.yaml."
                 )
-        if "raw" in addition.paths and not any(map(_is_real, [corpus, *before])):
-            notes.append("Raw text has no labels to learn from. Add a labelled corpus too: `judou data fetch udc`.")
+        has_labels = any(_is_real(each) or each.manifest.corrects for each in [corpus, *before])
+        if "raw" in addition.paths and not has_labels:
+            notes.append("Raw text has no labels to learn from. Add --terms too, or correct some with `judou review`.")
     return corpus, notes
 
 
 def _kinds_of_file(manifest: Manifest) -> set[str]:
-    return {*(file.split for file in manifest.files), *["word list"] * bool(manifest.word_lists)}
+    others = {"correction": manifest.corrections, "word list": manifest.word_lists, "term": manifest.term_lists}
+    return {*(file.split for file in manifest.files), *(kind for kind, files in others.items() if files)}
 
 
 def _check_criterion(addition: Addition, manifest: Manifest, before: list[Corpus], followed: str) -> None:
     """Text under a criterion that nobody chose, and that `cut` does not follow, would reach no model in use."""
-    if "train" not in addition.paths or "criterion" in addition.manifest.model_fields_set:
+    is_named = "criterion" in addition.manifest.model_fields_set
+    if addition.corrections and is_named and not addition.paths and manifest.criterion != followed:
+        raise JudouError(f"Corrections follow the criterion in use, which is {followed}. Leave out --criterion.")
+    if "train" not in addition.paths or is_named:
         return
     real = [each for each in before if _is_real(each)]
     if any(each.name == addition.name for each in real) or manifest.criterion == followed:
@@ -126,7 +134,7 @@ def _first_draft(addition: Addition, present: Manifest | None) -> Manifest:
     return present.model_copy(update={"appended": True, "criterion": given.criterion}, deep=True)
 
 
-def _take_files(addition: Addition, corpus: Corpus, draft: Path) -> list[str]:
+def _take_files(addition: Addition, corpus: Corpus, draft: Path, before: list[Corpus]) -> list[str]:
     suites, findings, manifest = Suites(), [], corpus.manifest
     for split, path in addition.paths.items():
         shown = f"{addition.name}/{path.name}" if addition.if_present == "refetch" else str(path)
@@ -149,9 +157,32 @@ def _take_files(addition: Addition, corpus: Corpus, draft: Path) -> list[str]:
         )
     if addition.word_list:
         manifest.word_lists.append(_take_word_list(addition.word_list, addition.encoding, draft))
+    if addition.term_list:
+        manifest.term_lists.append(_take_word_list(addition.term_list, addition.encoding, draft))
+    if addition.corrections:
+        findings += _take_corrections(addition, addition.corrections, corpus, draft, before, suites)
     raise_errors(findings)
     manifest.write(draft)
     return [f"Warning: {finding.message}" for finding in findings]
+
+
+def _take_corrections(
+    addition: Addition, path: Path, corpus: Corpus, draft: Path, before: list[Corpus], suites: Suites
+) -> list[Finding]:
+    corrections, unmarked = read_corrections(
+        path, addition.task, addition.format, addition.encoding, None, addition.column
+    )
+    number = 1 + max((file.number for each in before for file in each.manifest.corrections), default=0)
+    name = _free_name(draft, path.resolve().name if path.is_dir() else path.name)
+    _copy(path, draft / name)
+    corpus.parsed_corrections[name] = corrections
+    corpus.manifest.corrections.append(
+        CorrectionFile(
+            name=name, number=number, format=addition.format, encoding=addition.encoding, column=addition.column
+        )
+    )
+    skipped = Finding("warning", "unmarked", f"{path}: {unmarked:,} texts have nothing marked, and are skipped.")
+    return check_corrections(suites, str(path), corrections, addition.task) + [skipped] * bool(unmarked)
 
 
 def _take_word_list(path: Path, encoding: str, draft: Path) -> str:

@@ -32,13 +32,22 @@ def read_file(
 ) -> tuple[Format, list[Sentence]]:
     """The format read, found from the text if none is given, and the sentences of a file, a folder or an archive."""
     name = name or str(path)
-    if file_format and file_format not in FORMATS[task]:
-        raise JudouError(f"{name}: the task {task} reads {', '.join(sorted(FORMATS[task]))}, not {file_format}.")
-    documents = [document for document in read_documents(path, encoding, name) if document.text.strip()]
+    return read_sentences(filled_documents(path, encoding, name), Request(TASKS[task], raw, file_format, column), name)
+
+
+def filled_documents(path: Path, encoding: str, name: str) -> list[Document]:
+    """The documents of a file, a folder or an archive that hold any text."""
+    return [document for document in read_documents(path, encoding, name) if document.text.strip()]
+
+
+def read_sentences(documents: list[Document], request: Request, name: str) -> tuple[Format, list[Sentence]]:
+    """As `read_file`, for documents that are at hand."""
+    task = request.task.name
+    if request.format and request.format not in FORMATS[task]:
+        raise JudouError(f"{name}: the task {task} reads {', '.join(sorted(FORMATS[task]))}, not {request.format}.")
     for document in documents:
         refuse_other_formats(document)
-    request = Request(TASKS[task], raw, file_format, column)
-    file_format = file_format or _shared_format(documents, request)
+    file_format = request.format or _shared_format(documents, request)
     # As if the format were named, so that a corpus reads the same once corpus.yaml holds it.
     request, named = replace(request, format=file_format), FORMATS[task][file_format]
     gc.disable()  # sentences have no cycles, and searching them for some takes longer than the reading

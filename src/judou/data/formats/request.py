@@ -19,6 +19,7 @@ class Request:
     raw: bool = False
     format: str | None = None
     column: str | None = None
+    by_line: bool = False  # each row is a text of its own, whose `words` are its tokens as they were typed
 
     @property
     def segmented(self) -> bool:
@@ -39,6 +40,6 @@ class Request:
 
     def sentences(self, rows: Iterable[Row], document: Document, layout: Layout = "lines") -> Iterator[Sentence]:
         """A Chinese row is a sentence. Vietnamese rows are prose, whose marks end its sentences."""
-        if self.task.running_text:
+        if self.task.running_text and not self.by_line:
             return sentences_of_prose(rows, document.name, layout)
         return sentences_of_words(rows, document.name)

@@ -4,17 +4,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from judou.data.corpora import Corpus
+from judou.data.corpora import Corpus, corrections_of
 from judou.data.sentences import TextSet, sentences_of
 from judou.data.validation.consistency import consistency_warnings
+from judou.data.validation.corrections import against_the_rules, settled, uncovered
 from judou.data.validation.overlap import SHORTEST_SENTENCE, shared_text
 from judou.data.validation.suites import Finding, Suites
 from judou.errors import JudouError
 from judou.tasks import TASKS
 from judou.tasks.checks import DUPLICATE, SHAPE_CHECKS, Check
+from judou.tasks.correction import Correction
 from judou.tasks.sentence import Sentence, TaskName
 
 _MOSTLY = 0.5  # of a held-out sentence; a set phrase that it shares with training text is no fault of the set
+_FEWEST_FOR_LAYOUT = 10  # corrections
 _OVERLAP = Check("overlap", "the text also stands in training data", None, tolerated=0.4999)
 _DEV_IN_TEST = Check("dev_in_test", "the text also stands in a dev set that chooses the model", None)
 
@@ -35,6 +38,7 @@ class Validated:
     sets: list[TextSet]
     warnings: list[Finding]
     overlapping: dict[str, int]  # sentences of each train or raw set that are also held out
+    corrections: list[Correction]  # less what later ones overrule
 
     def messages(self, keep_overlap: bool) -> list[str]:
         """The warnings as text, with a line for each set that shares text with dev or test."""
@@ -49,13 +53,16 @@ class Validated:
 def validate(corpora: list[Corpus], keep_overlap: bool) -> Validated:
     """Check the corpora, and return their sets. Raises InvalidData if there is an error.
 
-    Training text that also stands in dev or test is dropped, unless `keep_overlap` is set.
+    Training text that also stands in dev or test is dropped, unless `keep_overlap` is set. Dev and test text that a
+    correction covers is always dropped.
     """
     suites = Suites()
     findings = []
     for corpus in corpora:
         for file, sentences in corpus.files:
             findings += check_file(suites, corpus.display_path(file.name), sentences, corpus.task, file.split != "raw")
+        for source, corrections in corpus.corrections:
+            findings += check_corrections(suites, corpus.display_path(source.name), corrections, corpus.task)
         for path in corpus.unlisted_files():
             findings.append(Finding("warning", "unlisted", f"{path} is not used: corpus.yaml does not list it."))
     raise_errors(findings)
@@ -84,8 +91,15 @@ def validate(corpora: list[Corpus], keep_overlap: bool) -> Validated:
         if text.split == "test":
             faults[_DEV_IN_TEST] = (shared_text(deciding, text.sentences)[1] >= _MOSTLY).tolist()
         findings += suites.run(text.name, text.sentences, faults)
+    corrections, disagreements = settled(corrections_of(corpora))
+    findings += disagreements
+    for index, text in enumerate(held_out if corrections else ()):
+        kept[index] = text.with_sentences(uncovered(text.sentences, corrections))
+        if covered := len(text.sentences) - len(kept[index].sentences):
+            message = f"{text.name}: corrections cover {covered:,} sentences, which are left out of the scores."
+            findings.append(Finding("warning", "corrected", message))
     raise_errors(findings + _missing_sets(corpora, kept))
-    return Validated([text for text in kept if text.sentences], findings, overlapping)
+    return Validated([text for text in kept if text.sentences], findings, overlapping, corrections)
 
 
 def check_file(suites: Suites, name: str, sentences: list[Sentence], task: TaskName, labelled: bool) -> list[Finding]:
@@ -94,6 +108,23 @@ def check_file(suites: Suites, name: str, sentences: list[Sentence], task: TaskN
     texts = [" ".join(sentence.words) for sentence in sentences]
     faults = {check: list(map(bool, map(check.is_faulty, sentences, texts))) for check in checks if check.is_faulty}
     return suites.run(name, sentences, faults | {DUPLICATE: _repeats(sentences)})
+
+
+def check_corrections(suites: Suites, name: str, corrections: list[Correction], task: TaskName) -> list[Finding]:
+    """Check one file of corrections. Those that are whole sentences are checked as labelled text, too."""
+    checks = [TASKS[task].language_check]
+    # A few lines may well all open with a number, or end with a Latin word.
+    checks += (check for check in TASKS[task].label_checks if check.warns or len(corrections) >= _FEWEST_FOR_LAYOUT)
+    faults = {
+        check: [
+            (check is checks[0] or all(each.known))
+            and bool(check.is_faulty(each.sentence, " ".join(each.sentence.words)))
+            for each in corrections
+        ]
+        for check in checks
+        if check.is_faulty
+    }
+    return suites.run(name, [each.sentence for each in corrections], faults) + against_the_rules(corrections)
 
 
 def raise_errors(findings: list[Finding]) -> None:

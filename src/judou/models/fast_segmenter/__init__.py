@@ -1,5 +1,6 @@
 """The fast segmenter: a small student that is distilled from the BERT-CRF segmenter."""
 
+from judou.builtin import SEGMENTER
 from judou.lineage import FEWEST_SENTENCES
 from judou.models.base import Card, ModelKind
 from judou.models.cards import KNOWN_WORDS_NOTE
@@ -18,5 +19,7 @@ FAST_SEGMENTER = ModelKind(
     encoder_block="segmenter",
     card=Card("Fast Chinese word segmenter", (_VOCABULARY_NOTE, KNOWN_WORDS_NOTE), "Its teacher's encoder"),
     learns_from_raw_text=True,
-    is_default=False,
+    has_word_list=True,
+    builtin=SEGMENTER,
+    compared_size=200_000,
 )

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from judou.data.sentences import TextSet
 from judou.models.segmenter.chunks import chunks_of
 from judou.runtime.segment.crf_decoder import CrfDecoder
+from judou.tasks.correction import Correction
 from judou.text.bmes import CLOSING
 from judou.text.codes import Codes, codes_of
 from judou.text.gaps import find_gaps
@@ -64,3 +65,10 @@ def texts_to_label(sets: Iterable[TextSet], budget: int | None, random: Random) 
 def teachers_log_odds(teacher: CrfDecoder, text: str) -> NDArray[np.float16]:
     log_odds = teacher.read(find_gaps(text), teacher.default_criterion).log_odds()
     return log_odds.clip(-CERTAIN, CERTAIN).astype(np.float16)
+
+
+def corrected_labels(corrections: Iterable[Correction]) -> Iterator[LabelledText]:
+    """Only the whole corrections, since words are counted in these labels. `updated_weights` teaches the others."""
+    for sentence, known in corrections:
+        if all(known):
+            yield "".join(sentence.words), np.where(sentence.decisions(), CERTAIN, -CERTAIN).astype(np.float16)

@@ -74,7 +74,9 @@ def train_student(
     torch.manual_seed(context.seed)
     random = np.random.default_rng(context.seed)
     labels = with_inserts(gold + labelled, random)
-    student = Student(choose_vocabulary(labels, listed, settings.ngrams))
+    student = Student(
+        choose_vocabulary(labels, {word: level for word, level in listed.items() if level}, settings.ngrams)
+    )
     line = _line_of(labels, student.vocabulary, random)
     sample = line.features.rows(line.gaps_of(random.permutation(len(labels.lengths)))[:_SAMPLE])
 

@@ -22,13 +22,18 @@ _LISTABLE = regex.compile(f"{IDEOGRAPH}{{1,{LONGEST_WORD}}}")
 _LEVELS_PER_NAT = 1.7
 
 
+def is_listable(word: str) -> bool:
+    """Whether it is of Chinese characters alone, and short enough."""
+    return bool(_LISTABLE.fullmatch(word))
+
+
 def levels_of(entries: Iterable[tuple[str, float | None]], earlier: Levels) -> Levels:
-    """The earlier words with those of the entries that the model can list. A frequency of 0 removes a word."""
+    """The earlier words with those of the entries that the model can list. A frequency of 0 gives a level of 0."""
     levels = dict(earlier)
     for word, count in entries:
         if count == 0:
-            levels.pop(word, None)
-        elif _LISTABLE.fullmatch(word):
+            levels[word] = 0
+        elif is_listable(word):
             level = LOWEST_COUNTED + round(_LEVELS_PER_NAT * math.log(max(count, 1))) if count else UNCOUNTED
             levels[word] = max(levels.get(word, 0), min(level, LEVEL_MASK))
     return levels

@@ -3,6 +3,7 @@
 import unicodedata
 from bisect import bisect_right
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 from random import Random
@@ -17,9 +18,11 @@ from judou.evaluation.counts import mean_f1
 from judou.lineage import FEWEST_SENTENCES
 from judou.models.punctuator.settings import PunctuatorSettings
 from judou.models.tagger.network import Tagger
+from judou.models.tagger.partial_labels import with_corrections
 from judou.runtime.punctuate.punctuator import Punctuator
 from judou.runtime.spec import Ids, Unit
 from judou.runtime.units import word_reader
+from judou.tasks.correction import Correction
 from judou.text.marks import LABELS, read_words
 from judou.training.batches import batches_by_length, within_budget
 from judou.training.checkpoints import TrainState
@@ -48,7 +51,11 @@ class TrainingWindow:
 
 
 def train_punctuator(
-    text: list[TextSet], dev: list[TextSet], settings: PunctuatorSettings, context: TrainContext
+    text: list[TextSet],
+    dev: list[TextSet],
+    settings: PunctuatorSettings,
+    context: TrainContext,
+    corrections: Sequence[Correction] = (),
 ) -> tuple[Tagger, TrainState]:
     """Train the punctuator, and choose its mark bias on dev. Returns it at its best checkpoint."""
     torch.manual_seed(context.seed)
@@ -62,7 +69,7 @@ def train_punctuator(
     if tagger.lstm is not None:
         _start_at_the_labels_shares(tagger, streams)
 
-    batches = []
+    batches: list[list[TrainingWindow]] = []
     for _ in range(settings.epochs):
         corpora = [training_windows(stream, spec.window, random) for stream in streams]
         epoch = within_budget(corpora, lambda window: window.words.stop - window.words.start, settings.budget, random)
@@ -74,8 +81,9 @@ def train_punctuator(
 
     dev_decides = can_judge(dev)
     biases = settings.mark_biases if dev_decides else settings.mark_biases[:1]
+    steps, either_loss = with_corrections(tagger, batches, loss_of, corrections, settings.batch_tokens, random)
     return tagger, train(
-        tagger, batches, loss_of, lambda: _choose_bias(tagger, dev, biases), settings, context, dev_decides
+        tagger, steps, either_loss, lambda: _choose_bias(tagger, dev, biases), settings, context, dev_decides
     )
 
 

@@ -1,6 +1,6 @@
 """Trains the BERT-CRF segmenter by negative log-likelihood."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from random import Random
 
@@ -10,8 +10,10 @@ from judou.data.sentences import TextSet, can_judge
 from judou.evaluation.counts import mean_f1
 from judou.models.segmenter.chunks import Chunk, chunk_batches
 from judou.models.tagger.network import Frame, Tagger
+from judou.models.tagger.partial_labels import with_corrections
 from judou.models.tagger.settings import TaggerSettings
 from judou.runtime.units import character_reader
+from judou.tasks.correction import Correction
 from judou.training.checkpoints import TrainState
 from judou.training.encoders import freeze_lowest, load_pretrained, replace_embeddings
 from judou.training.loop import TrainContext, train
@@ -46,12 +48,20 @@ def nll_of(tagger: Tagger) -> Callable[[list[Chunk]], torch.Tensor]:
 
 
 def train_segmenter(
-    text: list[TextSet], dev: list[TextSet], settings: TaggerSettings, context: TrainContext
+    text: list[TextSet],
+    dev: list[TextSet],
+    settings: TaggerSettings,
+    context: TrainContext,
+    corrections: Sequence[Correction] = (),
 ) -> tuple[Tagger, TrainState]:
-    """Train a new segmenter on all the text's criteria. Returns it at its best checkpoint."""
+    """Train a new segmenter on all the text's criteria. Returns it at its best checkpoint.
+
+    The corrections follow the first criterion.
+    """
     torch.manual_seed(context.seed)
-    tagger = new_segmenter(settings, sorted({each.criterion for each in text}))
-    batches = chunk_batches(text, tagger.spec.window, settings, Random(context.seed))
+    tagger, random = new_segmenter(settings, sorted({each.criterion for each in text})), Random(context.seed)
+    gold = chunk_batches(text, tagger.spec.window, settings, random)
+    batches, loss_of = with_corrections(tagger, gold, nll_of(tagger), corrections, settings.batch_tokens, random)
     return tagger, train(
-        tagger, batches, nll_of(tagger), lambda: mean_f1(tagger.as_model(), dev), settings, context, can_judge(dev)
+        tagger, batches, loss_of, lambda: mean_f1(tagger.as_model(), dev), settings, context, can_judge(dev)
     )

@@ -61,6 +61,7 @@ def run_page(pipeline: PipelineRun, branches: Sequence[StageHistory], records: l
         pipeline=pipeline,
         started=time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(pipeline.started)),
         models=[_model_view(history, pipeline) for history in branches],
+        skipped=everything.skipped(),
         records=records,
         tasks=tasks,
         starter=STARTER_NOTICE if any(corpus.starter for view in tasks for corpus in view.data.corpora) else "",

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
-from judou.evaluation.tables import score_tables
+from judou.evaluation.tables import change_table, score_tables
 from judou.markdown import markdown_table
 from judou.pipeline.graph import stage_named
 from judou.pipeline.records import PipelineRun, Record, StageHistory
-from judou.pipeline.summaries import EvaluationSummary, RegistrationSummary
+from judou.pipeline.summaries import Changes, EvaluationSummary, RegistrationSummary
+
+_SHOWN_CHANGES = 5
 
 
 def markdown_report(pipeline: PipelineRun, branches: Sequence[StageHistory], records: list[Record]) -> str:
@@ -16,6 +18,7 @@ def markdown_report(pipeline: PipelineRun, branches: Sequence[StageHistory], rec
         f"Profile {pipeline.settings.profile}, data {pipeline.data_hash}.",
         "## Stages",
         _stage_table(records, pipeline),
+        *(each.reason for each in StageHistory(records=records).skipped()),
         *(section for history in branches for section in _model_sections(history, records)),
     ]
     return "\n\n".join(sections) + "\n"
@@ -39,6 +42,7 @@ def _model_sections(history: StageHistory, records: list[Record]) -> list[str]:
         registration.headline,
         *_gate_table(registration.figures),
         "\n".join(choices + warnings),
+        *_changes(registration.changes),
         *score_tables(history.summary(EvaluationSummary).results),
     ]
 
@@ -48,3 +52,13 @@ def _gate_table(figures: dict[str, dict[str, float]]) -> list[str]:
     rows = [[name, *(f"{value:.2f}" for value in row.values())] for name, row in figures.items() if "champion" in row]
     header = ["the gate's F1", "challenger", "champion", "gain", "at least", "at most"]
     return [markdown_table(header, rows)] if rows else []
+
+
+def _changes(changes: Changes | None) -> list[str]:
+    if changes is None:
+        return []
+    commonest = changes.differences.changes[:_SHOWN_CHANGES]
+    return [
+        f"Against {changes.against}, {changes.differences.headline}.",
+        *([change_table(commonest)] if commonest else []),
+    ]

@@ -2,13 +2,15 @@
 
 from pathlib import Path
 
+from judou.data.corrections import context_of, load_corrections, load_terms
 from judou.data.sentences import load_sets
 from judou.data.word_lists import load_word_lists
 from judou.errors import JudouError
 from judou.evaluation.scoring import deciding_sets
 from judou.models.fast_segmenter.export import check_student, quantised
-from judou.models.fast_segmenter.soft_labels import SoftLabels, gold_labels
+from judou.models.fast_segmenter.soft_labels import SoftLabels, corrected_labels, gold_labels
 from judou.models.fast_segmenter.training import train_student
+from judou.models.fast_segmenter.updating import updated_weights
 from judou.models.fast_segmenter.word_lists import OPEN_WORDS_CREDIT, levels_of, open_words
 from judou.pipeline.bundling import complete_bundle
 from judou.pipeline.context import StageContext
@@ -25,6 +27,8 @@ def distill(stage: StageContext, corpus: Path, validated: Path, labelled: Path |
     gold = SoftLabels.of(gold_labels(text for text in load_sets(corpus, "train") if text.criterion == criterion))
     if not len(gold.codes):
         raise JudouError(f"No training text is left for the default_criterion {criterion!r}.")
+    corrections, terms = load_corrections(validated), load_terms(validated)
+    gold += SoftLabels.of(corrected_labels(corrections))
     dev = [text.dev_sample(settings.dev_size) for text in deciding_sets(load_sets(corpus, "dev"), [criterion])]
     taught = SoftLabels.load(labelled) if labelled else SoftLabels.of([])
     listed = levels_of(load_word_lists(validated), open_words() if settings.open_words else {})
@@ -33,6 +37,8 @@ def distill(stage: StageContext, corpus: Path, validated: Path, labelled: Path |
 
     weights = quantised(trained.student, trained.sample)
     stage.run.log_metrics({"difference_from_torch": check_student(trained.student, weights, trained.sample)})
+    if corrections or terms:
+        weights = updated_weights(weights, corrections, terms, {}, context_of(validated), stage.settings.seed)
     (stage.output / BUNDLE).mkdir()
     (stage.output / BUNDLE / FLAT_WEIGHTS).write_bytes(weights.to_bytes())
     credits = [OPEN_WORDS_CREDIT] if settings.open_words else []

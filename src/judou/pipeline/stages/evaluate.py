@@ -2,15 +2,21 @@
 
 from pathlib import Path
 
+from judou.data.corrections import load_corrections
 from judou.data.sentences import load_sets, sentences_of
+from judou.evaluation.corrections import CheckedCorrections
 from judou.evaluation.counts import counts_of, mean_of, packed
 from judou.evaluation.mistakes import Mistakes
 from judou.evaluation.results import result_on_unseen, results_on
 from judou.evaluation.scoring import digest_of
 from judou.pipeline.context import StageContext
 from judou.pipeline.records import BUNDLE
-from judou.pipeline.summaries import EvaluationSummary
+from judou.pipeline.summaries import CorrectionScores, EvaluationSummary
+from judou.runtime.bundle import load_bundle
 from judou.tasks.base import Predictions
+from judou.tasks.correction import Correction
+
+_MOST_SHOWN = 50  # corrections that are still wrong
 
 
 def evaluate(stage: StageContext, corpus: Path, exported: Path) -> EvaluationSummary:
@@ -35,6 +41,17 @@ def evaluate(stage: StageContext, corpus: Path, exported: Path) -> EvaluationSum
         results=results,
         mistakes=mistakes.commonest(),
         confusion=mistakes.confusion(),
+        corrections=_correction_scores(exported / BUNDLE, load_corrections(corpus)),
         counts={name: packed(each) for name, each in counts.items() if in_experiment},
         digests={text.name: digest_of([text]) for text in sets if in_experiment},
+    )
+
+
+def _correction_scores(bundle: Path, corrections: list[Correction]) -> CorrectionScores | None:
+    if not corrections:
+        return None
+    checked = CheckedCorrections(load_bundle(bundle), corrections)
+    still_wrong = checked.mistakes(checked.wrong)[:_MOST_SHOWN]
+    return CorrectionScores(
+        count=len(corrections), right=len(corrections) - len(checked.wrong), still_wrong=still_wrong
     )

@@ -4,16 +4,18 @@ from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
 
+from judou.data.corrections import context_of, load_corrections
 from judou.data.sentences import TextSet, can_judge, load_sets
 from judou.evaluation.bootstrap import paired_gains
 from judou.evaluation.counts import Counts, counts_by_set, f1_of, pooled
 from judou.models.tagger.export import check_against_torch, export_int8, export_onnx, probe_frames
 from judou.models.tagger.network import Tagger
+from judou.models.tagger.updating import updated_scores
 from judou.pipeline.bundling import complete_bundle
 from judou.pipeline.context import StageContext
 from judou.pipeline.records import BUNDLE
 from judou.pipeline.summaries import Summary
-from judou.runtime.manifest import TOKENIZER, WEIGHTS
+from judou.runtime.manifest import NGRAM_SCORES, TOKENIZER, WEIGHTS
 from judou.runtime.spec import Spec
 from judou.runtime.taggers import assemble, onnx_network
 
@@ -39,6 +41,10 @@ def export(stage: StageContext, corpus: Path, trained: Path) -> Summary:
             chosen = fp32 if can_judge(dev) and loses_too_much(counts["int8"], counts["fp32"], tolerance) else int8
         chosen.rename(bundle / WEIGHTS)
     tagger.tokenizer.save(str(bundle / TOKENIZER), pretty=False)
+    if corrections := load_corrections(corpus):  # training may have left some wrong, and rounding may undo others
+        parts = spec, tagger.tokenizer, onnx_network(bundle / WEIGHTS)
+        if table := updated_scores(*parts, corrections, context_of(corpus), stage.settings.seed):
+            table.save(bundle / NGRAM_SCORES)
     complete_bundle(stage, "tagger", spec, corpus, f"ONNX, {chosen.stem}")
 
     stage.run.log_metrics(metrics)

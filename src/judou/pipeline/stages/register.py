@@ -8,29 +8,29 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from mlflow.exceptions import MlflowException
-
+from judou.data.corrections import load_corrections, load_terms
 from judou.data.sentences import STARTER_NOTICE, TextSet, load_sets
-from judou.errors import JudouError
-from judou.evaluation.counts import f1_of, sentence_counts
 from judou.evaluation.scoring import deciding_sets
 from judou.lineage import LOCAL_ENCODER
 from judou.pipeline.context import StageContext
+from judou.pipeline.incumbent import CORPUS_TAG, Incumbent
 from judou.pipeline.recipe import same_recipe
 from judou.pipeline.records import BUNDLE, PipelineRun, StageHistory
-from judou.pipeline.summaries import AdaptationSummary, EvaluationSummary, IncumbentScores, RegistrationSummary
-from judou.registry.comparison import ChampionScores
-from judou.registry.gate import CRITERION_TAG, DROPPED_TAG, STARTER_TAG, Gate, GateInputs
+from judou.pipeline.summaries import (
+    AdaptationSummary,
+    EvaluationSummary,
+    RegistrationSummary,
+    UpdateSummary,
+)
+from judou.registry.gate import CRITERION_TAG, STARTER_TAG, Gate
+from judou.registry.match import DROPPED_TAG, GateInputs
 from judou.registry.packaging import save_pyfunc
-from judou.registry.tracking import metric_name
+from judou.registry.parents import tags_of
 from judou.registry.versions import CHALLENGER, Registry, Version
-from judou.runtime.bundle import load_bundle
 from judou.runtime.manifest import read_spec, weights_digest
 from judou.settings.resolving import flatten, nested_keys
 from judou.settings.schema import Settings
 from judou.training.encoder_sources import is_local_folder
-
-_CORPUS_TAG = "corpus_key"  # while it is the same, so are the sets on which the version was scored
 
 
 def register(stage: StageContext, corpus: Path, exported: Path, evaluated: Path) -> RegistrationSummary:
@@ -39,12 +39,16 @@ def register(stage: StageContext, corpus: Path, exported: Path, evaluated: Path)
     assert pipeline is not None
     registry, sets = Registry(stage.tracking), load_sets(corpus, "dev", "test")
     # An experiment's cell is compared with other cells, and must not show test scores early.
-    incumbent = None if pipeline.scope else registry.champion(name)
+    incumbent = Incumbent(stage, registry, None if pipeline.scope else registry.champion(name))
     if not pipeline.registers:
         reason = f"The {name} is not registered, as asked."
-        scores = _incumbent_scores(stage, registry, incumbent, sets)
         return RegistrationSummary(
-            headline=reason, reason=reason, fate="not registered", reference=str(bundle), incumbent=scores
+            headline=reason,
+            reason=reason,
+            fate="not registered",
+            reference=str(bundle),
+            incumbent=incumbent.scores(sets),
+            changes=incumbent.changes(bundle, corpus),
         )
 
     dev = deciding_sets(sets, read_spec(bundle).criteria)
@@ -56,13 +60,13 @@ def register(stage: StageContext, corpus: Path, exported: Path, evaluated: Path)
     version = earlier or _add(stage, registry, bundle, identity | _lineage_tags(stage, pipeline, dev))
     if "verdict" not in version.tags:  # new, or its run was killed before the gate
         registry.set_alias(version, CHALLENGER)
-    gate = Gate(registry, version, _gate_inputs(stage, pipeline, dev, partial(same_recipe, registry, version)))
+    gate = Gate(registry, version, _gate_inputs(stage, pipeline, corpus, dev, partial(same_recipe, registry, version)))
     verdict = gate.decide()
 
     champion = registry.champion(name)
     is_champion = champion is not None and champion.number == version.number
     age, role = "unchanged" if earlier else "new", "is" if is_champion else "is not"
-    stayed = incumbent is not None and incumbent.number == version.number
+    stayed = incumbent.version is not None and incumbent.version.number == version.number
     return RegistrationSummary(
         headline=f"{name} version {version.number} ({age}) {role} the champion. {verdict.reason}",
         fate="not promoted" if not is_champion else "still the champion" if stayed else "promoted",
@@ -70,38 +74,19 @@ def register(stage: StageContext, corpus: Path, exported: Path, evaluated: Path)
         reason=verdict.reason,
         version=version.number,
         figures=verdict.figures,
-        incumbent=_incumbent_scores(stage, registry, incumbent, sets, gate.champion_scores),
+        incumbent=incumbent.scores(sets, gate.match.champion if gate.match else None),
+        changes=None if stayed else incumbent.changes(bundle, corpus),
     )
 
 
-def _incumbent_scores(
-    stage: StageContext,
-    registry: Registry,
-    champion: Version | None,
-    sets: list[TextSet],
-    from_gate: ChampionScores | None = None,
-) -> IncumbentScores | None:
-    """For the report. The champion is scored again only on sets that neither its own run nor the gate has scored."""
-    if champion is None:
-        return None
-    if champion.tags.get(_CORPUS_TAG) == stage.history.of("validate").key:
-        metrics = registry.metrics(champion)
-        scores = {text.name: metrics.get(metric_name(f"{text.name}/f1")) for text in sets}
-    else:
-        try:
-            with registry.bundle(champion) as folder:
-                model = load_bundle(folder)
-        except (JudouError, MlflowException, OSError):  # the gate's verdict says so
-            return None
-        known = from_gate.counts if from_gate and from_gate.number == champion.number else {}
-        scores = {t.name: f1_of(known[t.name] if t.name in known else sentence_counts(model, t)) for t in sets}
-    return IncumbentScores(version=champion.number, f1=scores)
-
-
 def _gate_inputs(
-    stage: StageContext, pipeline: PipelineRun, dev: list[TextSet], has_same_recipe: Callable[[Version], bool]
+    stage: StageContext,
+    pipeline: PipelineRun,
+    corpus: Path,
+    dev: list[TextSet],
+    has_same_recipe: Callable[[Version], bool],
 ) -> GateInputs:
-    gate = pipeline.settings.gate
+    gate, updated = pipeline.settings.gate, stage.history.find(UpdateSummary)
     return GateInputs(
         task=stage.plan.model.task,
         dev=dev,
@@ -111,6 +96,10 @@ def _gate_inputs(
         confidence=gate.confidence,
         automatic=gate.automatic,
         has_same_recipe=has_same_recipe,
+        margin=gate.margin,
+        corrections=load_corrections(corpus),
+        terms=load_terms(corpus) if stage.plan.model.has_word_list else (),
+        has_new_words=bool(updated and updated.new_words),
     )
 
 
@@ -127,7 +116,7 @@ def _add(stage: StageContext, registry: Registry, bundle: Path, tags: dict[str, 
 def _lineage_tags(stage: StageContext, pipeline: PipelineRun, dev: list[TextSet]) -> dict[str, str]:
     records = stage.history.records
     tags = {
-        _CORPUS_TAG: stage.history.of("validate").key,
+        CORPUS_TAG: stage.history.of("validate").key,
         DROPPED_TAG: "nothing" if pipeline.settings.keep_overlap else "runs",
         "data_hash": pipeline.data_hash,
         "settings": json.dumps(_without_folders(pipeline.settings)),
@@ -136,6 +125,7 @@ def _lineage_tags(stage: StageContext, pipeline: PipelineRun, dev: list[TextSet]
         "pipeline_run": pipeline.run_id,
         "stage_runs": json.dumps({record.stage: record.run_id for record in records}),
     }
+    tags |= tags_of(parent) if (parent := stage.history.parent) else {}
     return tags | ({STARTER_TAG: STARTER_NOTICE} if any(text.starter for text in dev) else {})
 
 

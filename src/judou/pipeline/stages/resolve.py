@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from judou.errors import JudouError
 from judou.pipeline.events import announcing_failure, emit
 from judou.pipeline.graph import stage_difference
-from judou.pipeline.plans import plan_run
+from judou.pipeline.plans import parents_for, plan_run
 from judou.pipeline.records import PipelineRun
 from judou.pipeline.run_spec import RunSpec
 from judou.registry.tracking import PIPELINE, Tracking
+from judou.registry.versions import Registry
 from judou.settings.resolving import flatten
 
 
@@ -25,8 +26,9 @@ def resolve(pointer_uri: str, compiled: Sequence[str], registers: bool) -> tuple
                 f"This pipeline cannot follow the published data and settings, which {difference}. "
                 "Use `judou pipeline schedule` or `judou pipeline submit` again, or compile it with these settings."
             )
-        plans = plan_run(spec)
-        run = Tracking().start(PIPELINE)
+        tracking = Tracking()
+        plans = plan_run(spec, parents_for(spec, Registry(tracking)))
+        run = tracking.start(PIPELINE)
         run.log_params(flatten(spec.settings.model_dump()))
         run.set_tags({"data_hash": spec.data_hash, "tasks": " ".join(spec.tasks)})
         emit("planned", keys={plan.name: plan.key for plan in plans if plan.key})

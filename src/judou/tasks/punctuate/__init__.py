@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, pairwise
 from typing import TYPE_CHECKING, Any
 
-from judou.tasks.base import Answer, Predictions, Scores, Task
+from judou.tasks.base import Answer, Draft, Predictions, Scores, Task
 from judou.tasks.contract import NEVER_SPLIT, first_fault
+from judou.tasks.correction import Correction, Span
 from judou.tasks.punctuate.checks import LABEL_CHECKS, LANGUAGE_CHECK
 from judou.tasks.punctuate.metrics import mark_scores
 from judou.tasks.punctuate.protocols import GOLD_CUTS, predict_unbroken
 from judou.tasks.punctuate.sentence import PunctuatedSentence
+from judou.tasks.punctuate.spans import correction_of, draft_of, is_punctuated
 from judou.tasks.sentence import Sentence
 from judou.text.marks import LABELS
 
@@ -27,6 +29,7 @@ class Punctuation(Task):
     language = "vi"
     units = "syllables"
     tags = LABELS
+    tag_decisions = tuple(range(len(LABELS)))
     tags_mark_words = False
     sentence_type = PunctuatedSentence
     running_text = True
@@ -34,6 +37,8 @@ class Punctuation(Task):
     has_criteria = False
     uses_raw_text = False
     column_row = "a syllable and its label"
+    corrected_line = "its marks"
+    span_tags = LABELS
     language_check = LANGUAGE_CHECK
     label_checks = LABEL_CHECKS
     protocols = (GOLD_CUTS,)
@@ -60,6 +65,20 @@ class Punctuation(Task):
 
     def show(self, model: "Punctuator", text: str) -> str:
         return model.restore(text)
+
+    def draft(self, model: "Punctuator", text: str) -> Draft:
+        return draft_of(text, model.label(text.split()))
+
+    def doubts(self, draft: Draft) -> Iterator[tuple[str, float]]:
+        """The two syllables at each gap."""
+        pairs = map(" ".join, pairwise(draft.sentence.units()))
+        return ((pair, 1 - confidence) for pair, confidence in zip(pairs, draft.confidences, strict=False))
+
+    def correction_of(self, text: str, spans: Sequence[Span], file: str, line: int) -> Correction:
+        return correction_of(text, spans, file, line)
+
+    def is_labelled(self, line: str, among_partial: bool) -> bool:
+        return is_punctuated(line, among_partial)
 
 
 def _labels_of(sentences: Sequence[Sentence]) -> list[str]:

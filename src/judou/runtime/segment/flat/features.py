@@ -80,13 +80,17 @@ class Vocabulary:
         """Each word's byte, or 0."""
         return _look_up(*self._word_table, keys)
 
+    def pair_rows(self, keys: Keys | NDArray[np.uint32]) -> NDArray[np.int32]:
+        """Each pair's row, or 0."""
+        return _look_up(*self._pair_table, keys.astype(np.uint64, copy=False))
+
     def features(self, letters: NDArray[np.uint16]) -> Features:
         """The features of letters that have their margins."""
         words = np.stack([self.word_bytes(keys_of(letters, length)) * (letters > UNKNOWN) for length in LENGTHS])
         is_cut = np.pad(_best_cut(self.levels[letters], words & np.uint8(LEVEL_MASK)), 2, constant_values=1)
         return Features(
             np.where(letters < self.trained_letters, letters, UNKNOWN),
-            _look_up(*self._pair_table, keys_of(letters, 2)),
+            self.pair_rows(keys_of(letters, 2)),
             words,
             sliding_window_view(is_cut, 5) @ np.array([16, 8, 4, 2, 1], np.uint8),
         )

@@ -1,0 +1,40 @@
+"""Raw text in pieces that a person can take in: Chinese sentences, or lines of unpunctuated Vietnamese."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from judou.data.formats.reading import filled_documents, read_sentences
+from judou.data.formats.request import Request
+from judou.errors import JudouError
+from judou.tasks.base import Task
+from judou.tasks.sentence import Sentence
+
+# Up to the end of a sentence. One of over 200 characters is cut at a comma, or failing that anywhere.
+_CHINESE = re.compile(r"[^。！？]{0,200}+(?:[。！？]++[”’」』）]*+|$)|[^。！？]{0,200}[，；]|.{200}")
+_WORDS = re.compile(r"\S++(?:\s++\S++){0,59}")
+
+
+class Passage(NamedTuple):
+    """A piece of a line, as it was typed."""
+
+    text: str
+    file: str
+    line: int
+
+
+def read_passages(path: Path, task: Task, encoding: str = "utf-8", column: str | None = None) -> list[Passage]:
+    """The passages of a file of raw text, in any format that `data add` reads."""
+    request = Request(task, raw=True, column=column, by_line=True)
+    _, rows = read_sentences(filled_documents(path, encoding, str(path)), request, str(path))
+    if not rows:
+        raise JudouError(f"{path} holds no text.")
+    return list(passages_of(task, rows, " "))
+
+
+def passages_of(task: Task, sentences: Iterable[Sentence], between_words: str) -> Iterator[Passage]:
+    """The passages of these sentences, whose `words` are joined again."""
+    for sentence in sentences:
+        pieces = (_WORDS if task.has_spaces else _CHINESE).findall(between_words.join(sentence.words))
+        yield from (Passage(piece.strip(), sentence.file, sentence.line) for piece in pieces if piece.strip())

@@ -1,0 +1,1 @@
+"""What all models share when they learn corrections: the examples, and the descent."""

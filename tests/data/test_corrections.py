@@ -1,0 +1,118 @@
+"""Files of corrections, and what validation makes of them."""
+
+import json
+
+import pytest
+
+from judou import JudouError
+from judou.data.formats.corrections import read_corrections
+from judou.data.validation.corrections import against_the_rules, settled, uncovered
+from judou.tasks.segment.sentence import SegmentedSentence
+
+TEXT = "这批云杉木地板到货了"
+MARKED = "这批{云杉木}{地板}到货了"
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, task="segment", name="fixes.txt"):
+        (tmp_path / name).write_text(content if isinstance(content, str) else json.dumps(content), newline="")
+        return read_corrections(tmp_path / name, task, name=name).corrections
+
+    return read
+
+
+def shown(corrections):
+    return [each.sentence.marked(each.known) for each in corrections]
+
+
+def studio(text, *spans, **annotation):
+    result = [
+        {"type": "labels", "value": {"start": a, "end": b, "text": text[a:b], "labels": [tag]}} for a, b, tag in spans
+    ]
+    return {"id": 1, "data": {"text": text}, "annotations": [{"result": result, **annotation}]}
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.txt", MARKED),
+        ("a.txt", f"\ufeff\r\n{MARKED}\r\n\r\n"),
+        ("a.txt", "这批｛云杉木｝｛地板｝到货了"),
+        ("a.txt", "这批{云杉木 地板}到货了"),
+        ("a.txt", f"{MARKED}\n今天没有什么要改的"),
+        ("a.csv", f"id,text\n1,{MARKED}\n2,今天没有什么要改的\n"),
+        ("a.jsonl", {"text": TEXT, "label": [[5, 7, "word"], [2, 5, "word"]]}),
+        (
+            "a.jsonl",
+            {
+                "text": TEXT,
+                "entities": [
+                    {"start_offset": 2, "end_offset": 5, "label": "a"},
+                    {"start_offset": 5, "end_offset": 7, "label": "b"},
+                ],
+            },
+        ),
+        ("a.json", [studio(TEXT, (2, 5, "word"), (5, 7, "word")), studio(TEXT, (0, 3, "word"), was_cancelled=True)]),
+    ],
+)
+def test_each_form_marks_the_same_two_words_and_leaves_the_rest_unknown(read, name, content):
+    [correction] = read(content, name=name)
+    assert correction.wanted() == [None, 1, 0, 0, 1, 0, 1, None, None, None]
+    assert shown([correction]) == [MARKED]
+
+
+def test_a_segmented_line_is_known_throughout_also_beside_partial_ones(read):
+    whole, partial = read(f"他 用 了 卡泊三醇 。\n{MARKED}")
+    assert whole.wanted() == [1, 1, 1, 0, 0, 0, 1, 1] and not all(partial.known)
+
+
+def test_marks_are_known_in_braces_or_throughout_a_punctuated_line(read):
+    partial, whole = read("hôm nay {trời mưa, tôi} ở nhà\nMai em đi học không?", "punctuate")
+    assert partial.wanted() == [None, None, 0, 1, 0, None, None]
+    assert whole.sentence.labels == ["O", "O", "O", "O", "QMARK"] and all(whole.known)
+    [tagged] = read({"text": "mai em đi không", "label": [[4, 6, "COMMA"]]}, "punctuate", "a.jsonl")
+    assert tagged.wanted() == [None, 1, None, None]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.txt", f"{MARKED}\n这批{{云杉木地板", "line 2: a brace .* has no partner"),
+        ("a.txt", "这批云杉木地板到货了，很好。", "line 1: .* is no correction"),
+        ("a.txt", "{云杉}" + "木" * 1000, "at most 1,000"),
+        ("a.jsonl", {"text": TEXT, "label": [[2, 50, "word"]]}, "not within the text"),
+        ("a.jsonl", {"text": TEXT, "label": [[2, 5, "word"], [4, 7, "word"]]}, "overlap"),
+        ("a.jsonl", {"text": TEXT, "label": []}, "nothing in it is marked"),
+        (
+            "a.json",
+            [{"data": {"text": TEXT}, "predictions": studio(TEXT, (2, 5, "word"))["annotations"]}],
+            "nothing in it",
+        ),
+        ("a.json", '[{"data": ', "the JSON is damaged"),
+    ],
+)
+def test_a_file_that_cannot_be_meant_is_refused_with_its_cause(read, name, content, cause):
+    with pytest.raises(JudouError, match=cause):
+        read(content, name=name)
+
+
+def test_the_later_of_two_that_disagree_wins_only_there(read):
+    corrections, [warning] = settled([*read(MARKED, name="old.txt"), *read("这批{云杉}{木}地板", name="new.txt")])
+    assert "old.txt, line 1" in warning.message and "new.txt, line 1, which wins" in warning.message
+    assert corrections[0].wanted()[1:7] == [1, 0, None, 1, 0, 1] and corrections[1].wanted()[3] == 1
+
+
+def test_one_that_is_given_twice_counts_once(read):
+    corrections, warnings = settled(read(f"{MARKED}\n{MARKED}"))
+    assert shown(corrections) == [MARKED] and not warnings
+
+
+def test_one_that_the_text_contract_forbids_gets_a_warning(read):
+    [warning] = against_the_rules(read(f"{MARKED}\n卖了{{20}}{{31}}台"))
+    assert "line 2: no model can learn" in warning.message
+
+
+def test_held_out_text_that_a_correction_covers_is_left_out(read):
+    held_out = [SegmentedSentence(text.split(), [], "", 0) for text in ("这批 云杉 木 地板 到货 了 。", "地板 到 了")]
+    assert uncovered(held_out, read(MARKED)) == held_out[1:]
