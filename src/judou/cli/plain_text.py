@@ -1,18 +1,17 @@
-"""Tells plain lines of text from subtitles and JSON, which inserted marks would corrupt."""
+"""Tells plain lines of text from timed text and JSON, which marks after each line's words would corrupt."""
 
 import re
 from collections.abc import Iterator
 
-from judou.cli.streaming import input_blocks, input_name
 from judou.errors import JudouError
+from judou.runtime.punctuate.captions.formats import TIME
 
-_TIME = r"\d+:\d\d?(?::\d\d?(?:[,.]\d+)?|[,.]\d+)"
 _STRING = r'"(?:[^"\\]|\\.)*+"'
 _SCALAR = rf"(?:{_STRING}|-?\d[\d.eE+-]*+|true|false|null)"
 _ON_ANY_LINE = {
-    "subtitles (SRT or WebVTT)": re.compile(rf"{_TIME}\s*-+>\s*{_TIME}"),
-    "subtitles (Whisper, LRC, SBV or ASS)": re.compile(
-        rf"\[{_TIME}(?:\s*-+>\s*{_TIME}\]|(?<=\.\d\d)\]|(?<=\.\d{{3}})\])|\d+:\d\d:\d\d\.\d+,{_TIME}$|\[Script Info\]$"
+    "subtitles (SRT or WebVTT)": re.compile(rf"{TIME}\s*-+>\s*{TIME}"),
+    "subtitles (Whisper's timed lines, LRC, SBV or ASS)": re.compile(
+        rf"\[{TIME}(?:\s*-+>\s*{TIME}\]|(?<=\.\d\d)\]|(?<=\.\d{{3}})\])|\d+:\d\d:\d\d\.\d+,{TIME}$|\[Script Info\]$"
     ),
     "JSON": re.compile(rf"[\[\s]*+\{{\s*+{_STRING}\s*+:"),
 }
@@ -30,10 +29,15 @@ _START = 100  # lines in which the first JSON value is looked for
 _UNDECIDED = re.compile(rb"(?:\xef\xbb\xbf)?[\s\d\[{:,.>-]{0,64}")
 
 
-def plain_lines(file: str) -> Iterator[str]:
+def is_undecided(opening: bytes) -> bool:
+    """Whether the input's first bytes are too few to tell its format."""
+    return bool(_UNDECIDED.fullmatch(opening))
+
+
+def plain_lines(blocks: Iterator[list[str]], name: str) -> Iterator[str]:
     """The input's lines as they arrive. Subtitles or JSON among the lines at hand raise a JudouError first."""
     done, has_begun = 0, False
-    for lines in input_blocks(file, is_undecided=lambda opening: bool(_UNDECIDED.fullmatch(opening))):
+    for lines in blocks:
         for index, line in enumerate(lines):
             found = _format_of(line.strip(), _ON_ANY_LINE)
             if not has_begun and line.strip():
@@ -42,8 +46,8 @@ def plain_lines(file: str) -> Iterator[str]:
                 found = found or _format_of(start, _AT_THE_START)
             if found:
                 raise JudouError(
-                    f"{input_name(file)}, line {done + index + 1} reads as {found}, which marks would corrupt. "
-                    "Give the text alone, as plain lines."
+                    f"{name}, line {done + index + 1} reads as {found}, which marks would corrupt. "
+                    "Give the text alone, or a file that is all SRT, WebVTT or Whisper's JSON. See --format."
                 )
         yield from lines
         done += len(lines)

@@ -15,6 +15,7 @@ Kind = TypeVar("Kind")
 LONGEST_LINE = 20_000_000  # characters; a line is held in memory whole
 _BLOCK = 1 << 20
 _MOST_BYTES = 4 * LONGEST_LINE + _BLOCK
+_LARGEST_WHOLE = 50_000_000  # bytes
 _PIPE_WAIT = 0.001  # seconds
 _UNDECIDED_WAIT = 1.0
 
@@ -32,19 +33,32 @@ def input_name(file: str) -> str:
     return "The input" if file == "-" else file
 
 
-def input_blocks(file: str, is_undecided: Callable[[bytes], bool] | None = None) -> Iterator[list[str]]:
-    """The lines at hand: many from a file, and one at once from a terminal or a slow pipe.
+def input_blocks(file: str) -> Iterator[list[str]]:
+    """The lines at hand: many from a file, and one at once from a terminal or a slow pipe."""
+    return line_blocks(byte_blocks(file), input_name(file))
 
-    While `is_undecided` holds of the first bytes, more are awaited for a moment.
-    """
-    name, done = input_name(file), 0
-    for content in _whole_lines(_byte_blocks(file, is_undecided)):
+
+def line_blocks(blocks: Iterator[bytes], name: str) -> Iterator[list[str]]:
+    """The lines that each block completes."""
+    done = 0
+    for content in _whole_lines(blocks):
         text = decode(content, name, first_line=done + 1) if len(content) <= _MOST_BYTES else None
         lines = (text or "").removeprefix("" if done else "\ufeff").removesuffix("\n").split("\n")
         if text is None or max(map(len, lines)) > LONGEST_LINE:
             raise JudouError(f"{name}, line {done + 1} has over {LONGEST_LINE:,} characters. Break it up.")
         yield lines
         done += len(lines)
+
+
+def whole_text(blocks: Iterator[bytes], name: str) -> str:
+    """All of the input, with its own line ends and byte order mark."""
+    content = bytearray()
+    for block in blocks:
+        content += block
+        if len(content) > _LARGEST_WHOLE:
+            raise JudouError(f"{name} is over {_LARGEST_WHOLE // 10**6} MB, which is too much for captions. Split it.")
+    decode(bytes(content), name)  # for its error, which names the line
+    return content.decode()
 
 
 def _whole_lines(blocks: Iterator[bytes]) -> Iterator[bytes]:
@@ -61,8 +75,11 @@ def _whole_lines(blocks: Iterator[bytes]) -> Iterator[bytes]:
         yield bytes(unfinished)
 
 
-def _byte_blocks(file: str, is_undecided: Callable[[bytes], bool] | None) -> Iterator[bytes]:
-    """One read of a pipe is too little to share among the cores, so more are gathered."""
+def byte_blocks(file: str, is_undecided: Callable[[bytes], bool] | None = None) -> Iterator[bytes]:
+    """The bytes at hand. One read of a pipe is too little to share among the cores, so more are gathered.
+
+    While `is_undecided` holds of the first bytes, more are awaited for a moment.
+    """
     try:
         source = io.FileIO(0 if file == "-" else file, closefd=file != "-")
     except OSError as error:
