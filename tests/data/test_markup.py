@@ -193,6 +193,20 @@ def test_all_the_prose_is_read_and_no_markup(read, file, content):
     assert read(content, file)[1] == ["Tin.", "Trời mưa.", "Tôi ở nhà."]
 
 
+@pytest.mark.parametrize(
+    ("file", "content"),
+    [
+        ("a.jsonl", '{"text": "\\u001b[32m张** 见 了 李** 。\\u001b[0m"}'),
+        ("a.jsonl", '{"words": ["张**", "\\u001b[1m见", "了", "李**", "。"]}'),
+        ("a.jsonl", '{"text": "张** **见 了** 李** 。"}'),
+        ("a.csv", "id,text\n1,张** **见** 了 李** 。"),
+        ("a.md", "#\xa0张** 见 了 李** 。"),
+    ],
+)
+def test_no_styling_becomes_part_of_a_word(read, file, content):
+    assert read(content, file, "segment")[1] == ["张** 见 了 李** 。"]
+
+
 def test_each_line_of_raw_markdown_is_a_sentence(read):
     assert read("他来了\n我走了\n", "a.md", "segment", raw=True)[1] == ["他来了", "我走了"]
 

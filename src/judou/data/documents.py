@@ -55,7 +55,7 @@ _UNREAD = {
 }
 _CLUTTER = {"Thumbs.db", "desktop.ini", "__MACOSX", "corpus.yaml"}
 _FILLED_LINE = re.compile(r"\S[^\n]*|\n")
-_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*+[mK]")  # left by a terminal
+COLOUR_CODE = re.compile(r"\x1b\[[\d;]*+[mK]")  # left by a terminal
 _NOT_TEXT: dict[Any, str] = {
     re.compile(r"\x00"): "has a NUL character. If it is UTF-16 text, give --encoding utf-16 or utf-16-le",
     re.compile(r"<{7} (?<![^\n].{8})"): "has a git conflict marker. Resolve the conflict first",
@@ -195,7 +195,7 @@ def _unpacked(name: str, file_name: str, content: bytes, room: int) -> bytes:
 
 def _decoded(name: str, suffix: str, content: bytes, encoding: str) -> Document:
     remedy = "Name the file's encoding with --encoding (such as gbk, cp950 or utf-16), or in its corpus.yaml."
-    text = _COLOUR_CODE.sub("", decode(content, name, encoding, remedy).replace("\ufeff", ""))
+    text = COLOUR_CODE.sub("", decode(content, name, encoding, remedy).replace("\ufeff", ""))
     for pattern, problem in _NOT_TEXT.items():
         if match := pattern.search(text):
             line = text.count("\n", 0, match.end()) + 1

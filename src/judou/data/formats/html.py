@@ -32,6 +32,8 @@ _BLOCK_TAG = re.compile(rf"</?(?:{_BLOCKS}|img){_ATTRIBUTES}", re.IGNORECASE)
 _IMAGE_TAG = re.compile(rf"<img{_ATTRIBUTES}", re.IGNORECASE)
 _LINK = r"""\[([^\[\]]*+)\]\((?=[\w:-]*+[./#])[!-'*-~]++(?: "[^"()]*+")?\)"""
 _MARKDOWN_LINK, _MARKDOWN_IMAGE = re.compile(_LINK), re.compile(f"!{_LINK}")
+# Not inside a word, where the stars hide a name: `张**`.
+_MARKDOWN_BOLD = re.compile(r"(?<![\w*])\*\*(?!\s)([^*\n]++)(?<!\s)\*\*(?![\w*])")
 _ENTITY = re.compile(r"&#?\w{2,8};")
 _FINISHED = re.compile(r"[^\W\d]\s*[.!?…。！？]")
 _PAGE = re.compile(r"<(?:!doctype\s+html|html|head|body|meta|script|style|title)[\s>]", re.IGNORECASE)
@@ -54,11 +56,13 @@ def read(document: Document, request: Request) -> Iterator[Sentence]:
 
 
 def without_tags(text: str, between_blocks: str = " ") -> str:
-    """Plain text, less the common tags and Markdown's images and addresses, and with its entities decoded."""
+    """Plain text, less the common tags and Markdown's bold, images and addresses, with its entities decoded."""
     if "<" in text:
         text = _INLINE_TAG.sub("", _BLOCK_TAG.sub(between_blocks, _IMAGE_TAG.sub(" ", text)))
     if "](" in text:
         text = _MARKDOWN_LINK.sub(r"\1", _MARKDOWN_IMAGE.sub("", text))
+    if "**" in text:
+        text = _MARKDOWN_BOLD.sub(r"\1", text)
     return _ENTITY.sub(lambda entity: unescape(entity[0]), text)
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from judou.data.documents import Document
+from judou.data.documents import COLOUR_CODE, Document
 from judou.data.formats.html import without_tags
 from judou.data.formats.request import Request
 from judou.data.formats.rows import Labelled, Row, sentences_of_syllables
@@ -75,4 +75,4 @@ def _strings(
         raise document.fault(number, f"expected one sentence's list of strings, alone or under {' or '.join(keys)}")
     if _NOT_TEXT.search("".join(strings)):
         raise document.fault(number, "a \\u escape stands for no character. Remove it")
-    return strings
+    return [COLOUR_CODE.sub("", each) for each in strings]  # as escapes, they outlast the document's decoding

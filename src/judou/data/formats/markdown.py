@@ -47,6 +47,7 @@ def _rendered(document: Document, request: Request) -> Iterator[tuple[int, str]]
     parser = MarkdownIt("commonmark", {"breaks": not request.task.running_text, "maxNesting": 100})
     parser.enable(["table", "strikethrough"]).disable("code")  # people indent prose more often than code
     text = _FRONT_MATTER.sub(lambda matter: "\n" * matter[0].count("\n"), document.text)
+    text = text.replace("\xa0", " ")  # or the `#` or `-` before one would be a word
     tokens = parser.parse(text)
     if stray := _stray_fence(tokens):
         if document.suffix in _SUFFIXES:
