@@ -168,7 +168,7 @@ def test_each_letter_takes_the_case_that_the_punctuator_gives_it():
         ("srt", srt("mai") + "2\n00:00:04,000 00:00:05,000\nđi\n", "line 6: expected times"),
         ("srt", srt("mai").replace("\n", "\r\n") + "2\r\nđi học\r\n", "line 6: expected times.*'đi học'"),
         ("srt", srt("mai").replace("\n", "\r") + "2\r", "line 5: expected times"),
-        ("srt", f"1\n{TIMES} mai đi\n", "line 2: ' mai đi' follows the times"),
+        ("srt", f"1\n{TIMES} mai đi\n", "line 2: expected only a cue's times and settings"),
         ("vtt", srt("mai"), "line 1: expected WEBVTT"),
         ("vtt", "WEBVTT\n\n00:01.000 --> 00:02.000\nmai\n\nđi học\n", "line 6: expected times like 00:01.000"),
         ("vtt", "WEBVTT\n\nmột\n00:01.000 --> hết\nmai\n", "line 4: expected times"),

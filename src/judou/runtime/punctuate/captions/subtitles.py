@@ -59,7 +59,7 @@ def _cues(source: Source, rows: list[_Row], is_vtt: bool) -> list[list[Letter]]:
             row = row._replace(after_blank=False)
         if times := TIMES.match(row.text):
             if not _SETTINGS.fullmatch(row.text, times.end()):
-                raise source.fault(row.start, f"{row.text[times.end() :][:40]!r} follows the times. Give it a line")
+                raise source.fault(row.start, f"expected only a cue's times and settings, found {row.text[:60]!r}")
             cues.append([])
             in_block = False
         elif (in_block and "-->" not in row.text) or (is_vtt and row.after_blank and VTT_BLOCK.match(row.text)):
