@@ -53,7 +53,10 @@ def spoken_lines(cues: Sequence[list[Letter]]) -> list[list[Line]]:
 
 def turns_of(lines: Iterable[Line], speakers: Iterable[Speaker] = ()) -> list[list[Word]]:
     """The words, parted where the speaker changes. `speakers` are those that the text itself does not show."""
-    items: list[Word | Speaker] = [*speakers, *(item for line in lines for item in (*line.speakers, *line.words))]
+    items: list[Word | Speaker] = list(speakers)
+    for line in lines:
+        items += line.speakers
+        items += line.words
     turns: list[list[Word]] = [[]]
     names: dict[bool, str] = {}
     for item in sorted(items, key=lambda item: item.place if isinstance(item, Speaker) else item[0].start):

@@ -53,7 +53,7 @@ class Transcript:
 
     def _edited(self, cases: dict[Letter, str], marks: dict[int, str]) -> str:
         edits = [(letter.start, letter.stop, self.spelling(char)) for letter, char in cases.items()]
-        pieces, done = [], 0
+        pieces, done = list[str](), 0
         for start, stop, new in sorted(edits + [(place, place, mark) for place, mark in marks.items()]):
             pieces += self.text[done:start], new
             done = stop
