@@ -1,6 +1,7 @@
 """Files of corrections, and what validation makes of them."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -60,6 +61,19 @@ def test_each_form_marks_the_same_two_words_and_leaves_the_rest_unknown(read, na
     [correction] = read(content, name=name)
     assert correction.wanted() == [None, 1, 0, 0, 1, 0, 1, None, None, None]
     assert shown([correction]) == [MARKED]
+
+
+@pytest.mark.parametrize("form", ["", "-min"])
+def test_what_label_studio_exported(form):
+    """Version 1.23, from the tasks of `judou review`. One word was joined, one comma added, and one task left undone."""
+    folder = Path(__file__).with_name("label_studio")
+    words, unmarked = read_corrections(folder / f"segment{form}.json", "segment")
+    assert (shown(words), unmarked) == (
+        ["😀 洞洞板 装 在 玄关 ， 很 好用 。", "岩板 餐桌 很 重 ， 两 个 人才 抬 得 动 。"],
+        1,
+    )
+    marks, _ = read_corrections(folder / f"punctuate{form}.json", "punctuate")
+    assert shown(marks) == ["hôm nay trời mưa to, nên chúng tôi ở nhà, bạn có muốn đến chơi không?"]
 
 
 def test_a_segmented_line_is_known_throughout_also_beside_partial_ones(read):

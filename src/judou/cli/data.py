@@ -13,6 +13,7 @@ from judou.data.formats.reading import Format
 from judou.data.manifest import Manifest
 from judou.data.sentences import STARTER_NOTICE, Split
 from judou.errors import JudouError
+from judou.plurals import counted
 from judou.tasks import TASKS
 from judou.tasks.sentence import TaskName
 from judou.workspace import Workspace
@@ -160,7 +161,7 @@ def _add(workspace: Workspace, addition: "Addition") -> None:
             _show(sentence.line, sentence.labelled())
     for name, corrections in corpus.parsed_corrections.items():
         partial = sum(not all(correction.known) for correction in corrections)
-        print(printable(f"{name}: {len(corrections):,} corrections, of which {partial:,} are partial."))
+        print(printable(f"{name}: {counted(len(corrections), 'correction')}, {partial:,} of them partial."))
         for correction in corrections[:_SHOWN_SENTENCES]:
             _show(correction.sentence.line, correction.sentence.marked(correction.known))
     command = "judou run" if corpus.manifest.trains or not corpus.manifest.corrects else "judou run --update"
@@ -180,5 +181,5 @@ def _criterion(corpus: Corpus) -> str:
 def _counts(corpus: Corpus) -> str:
     counts = [f"{text.split} {len(text.sentences):,}" for text in corpus.sets()]
     if corrections := sum(len(each) for _, each in corpus.corrections):
-        counts.append(f"{corrections:,} corrections")
+        counts.append(counted(corrections, "correction"))
     return ", ".join(counts + ["terms"] * bool(corpus.term_lists) + ["a word list"] * bool(corpus.word_lists))

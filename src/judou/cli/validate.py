@@ -7,6 +7,7 @@ from judou.cli.options import OnlyTask
 from judou.data.corpora import find_corpora
 from judou.errors import JudouError
 from judou.pipeline.selecting import can_train
+from judou.plurals import counted
 from judou.settings.schema import Settings
 from judou.tasks import TASKS
 from judou.tasks.sentence import TaskName
@@ -46,7 +47,7 @@ def _check(workspace: Workspace, task: TaskName, settings: Settings) -> int:
         raise
     _warn(warnings := valid.messages(settings.keep_overlap))
     sentences = sum(len(text.sentences) for text in valid.sets)
-    corrections = f" and {len(valid.corrections):,} corrections" * bool(valid.corrections)
+    corrections = f" and {counted(len(valid.corrections), 'correction')}" * bool(valid.corrections)
     print(
         f"{task}: {sentences:,} sentences in {len(valid.sets)} sets{corrections} are valid; warnings: {len(warnings)}."
     )

@@ -14,6 +14,7 @@ from judou.pipeline.context import StageContext
 from judou.pipeline.model_card import credit_line
 from judou.pipeline.records import BUNDLE
 from judou.pipeline.summaries import DataSummary, Skipped, Summary, UpdateSummary
+from judou.plurals import counted
 from judou.runtime.manifest import read_manifest, verified_manifest, write_manifest
 
 _UPDATES = "\n## Updates\n"
@@ -49,7 +50,9 @@ def write_update(
     assert origin is not None
     export_bundle(str(parent), bundle)
     write(bundle)
-    learnt = f"{len(load_corrections(corpus)):,} corrections" + f" and {new_words:,} new words" * bool(new_words)
+    learnt = counted(len(load_corrections(corpus)), "correction") + f" and {counted(new_words, 'new word')}" * bool(
+        new_words
+    )
     _add_to_card(bundle / "README.md", stage, f"It continues {origin.reference}, with {learnt}.")
     lineage = {"judou": version("judou"), "parent": origin.model_dump(), "stages": stage_lineage(stage)}
     write_manifest(bundle, read_manifest(bundle)["kind"], spec, lineage)

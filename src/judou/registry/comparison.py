@@ -10,6 +10,7 @@ import numpy as np
 from judou.data.sentences import FEWEST_TO_JUDGE
 from judou.evaluation.bootstrap import paired_gains
 from judou.evaluation.counts import Counts, f1_of, pooled
+from judou.plurals import counted
 
 MEAN = "mean"
 
@@ -131,5 +132,4 @@ def against_champion(
 
 
 def _too_small(sentences: int) -> str:
-    counted = f"{sentences} sentence{'s' * (sentences != 1)}"
-    return f"dev has only {counted} to judge by, and a comparison needs {FEWEST_TO_JUDGE}"
+    return f"dev has only {counted(sentences, 'sentence')} to judge by, and a comparison needs {FEWEST_TO_JUDGE}"

@@ -18,7 +18,8 @@ _NO_MARK = LABELS[0]
 def label_studio_template(task: Task) -> str:
     """The labelling set-up of a Label Studio project that shows these tasks."""
     labels = "".join(f'<Label value="{tag}"/>' for tag in task.span_tags if tag != _NO_MARK)
-    return f'<View><Labels name="label" toName="text">{labels}</Labels><Text name="text" value="$text"/></View>'
+    style = "<Style>.htx-highlight { margin-right: 0.5em }</Style>"  # or neighbouring words look like one
+    return f'<View>{style}<Labels name="label" toName="text">{labels}</Labels><Text name="text" value="$text"/></View>'
 
 
 def _text(task: Task, picked: Picked) -> str:

@@ -9,6 +9,7 @@ from judou.data.validation import validator
 from judou.data.word_lists import save_word_lists
 from judou.pipeline.context import StageContext
 from judou.pipeline.summaries import CorpusCredit, DataSummary, SetSize
+from judou.plurals import counted
 
 
 def validate(stage: StageContext, data: Path) -> DataSummary:
@@ -21,7 +22,7 @@ def validate(stage: StageContext, data: Path) -> DataSummary:
     save_corrections(valid.corrections, stage.output)
     warnings = valid.messages(stage.settings.keep_overlap)
     stage.run.log_metrics({f"{text.name}/size": text.size for text in valid.sets})
-    corrections = f" and {len(valid.corrections):,} corrections" if valid.corrections else ""
+    corrections = f" and {counted(len(valid.corrections), 'correction')}" if valid.corrections else ""
     return DataSummary(
         headline=f"{len(valid.sets)} sets{corrections}; warnings: {len(warnings)}",
         warnings=warnings,
