@@ -65,7 +65,7 @@ def test_each_form_marks_the_same_two_words_and_leaves_the_rest_unknown(read, na
 
 @pytest.mark.parametrize("form", ["", "-min"])
 def test_what_label_studio_exported(form):
-    """Version 1.23, from the tasks of `judou review`. One word was joined, one comma added, and one task left undone."""
+    """Version 1.23, from the tasks of `judou review`. A word was joined, a comma added, and a task left undone."""
     folder = Path(__file__).with_name("label_studio")
     words, unmarked = read_corrections(folder / f"segment{form}.json", "segment")
     assert (shown(words), unmarked) == (

@@ -18,7 +18,7 @@ def init(
 
     root = init_workspace(folder).root
     enter = "" if root == Path.cwd() else f"cd {shlex.quote(str(folder))} && "
-    say(f"The workspace {root} is ready. Train both models with: {enter}judou run")
+    say(f"The workspace {root} is ready. To train all models on the starter data: {enter}judou run")
     if ci:
         fate = "is written" if add_workflow(root) else "was there, and is left as it is"
         say(f"{WORKFLOW} {fate}. Its first lines name the variables and secrets that it needs.")
