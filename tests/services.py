@@ -37,12 +37,12 @@ class Service:
 
     def start(self):
         with self._log.open("a") as log:
-            self._process = subprocess.Popen(
+            self.process = subprocess.Popen(
                 self._command, stdout=log, stderr=log, start_new_session=True, **self._options
             )
         try:
-            wait_until(lambda: self._process.poll() is not None or self._is_up() or time.sleep(0.3))
-            assert self._process.poll() is None, self._log.read_text()[-3000:]
+            wait_until(lambda: self.process.poll() is not None or self._is_up() or time.sleep(0.3))
+            assert self.process.poll() is None, self._log.read_text()[-3000:]
         except BaseException:
             self.stop()
             raise
@@ -50,8 +50,8 @@ class Service:
 
     def stop(self, how=signal.SIGKILL):
         with suppress(ProcessLookupError):
-            os.killpg(self._process.pid, how)
-        self._process.wait()
+            os.killpg(self.process.pid, how)
+        self.process.wait()
 
     __enter__ = start
 

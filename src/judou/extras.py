@@ -1,4 +1,4 @@
-"""A plain install runs bundles. All else needs the extra `train`."""
+"""A plain install runs bundles. `judou serve` needs the extra `serve`, and all else the extra `train`."""
 
 from importlib.util import find_spec
 
@@ -17,6 +17,7 @@ PIPELINE_PACKAGES = (
     "transformers",
 )
 REGISTRY_PACKAGES = ("filelock", "mlflow", "pydantic", "ruamel")
+SERVER_PACKAGES = ("fastapi", "fastapi_offline", "httptools", "prometheus_client", "uvicorn", "uvloop", "websockets")
 
 
 def require_train(what: str, packages: tuple[str, ...] = PIPELINE_PACKAGES) -> None:
@@ -25,4 +26,13 @@ def require_train(what: str, packages: tuple[str, ...] = PIPELINE_PACKAGES) -> N
         raise JudouError(
             f"{what} needs judou's pipeline, and {missing[0]} is not installed. "
             "In judou's source folder, run: pip install '.[train]'"
+        )
+
+
+def require_serve() -> None:
+    """Say which command to run, if the server's packages are not installed."""
+    if missing := [package for package in SERVER_PACKAGES if find_spec(package) is None]:
+        raise JudouError(
+            f"`judou serve` needs {missing[0]}, which is not installed. "
+            "In judou's source folder, run: pip install '.[serve]'"
         )

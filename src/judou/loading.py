@@ -40,7 +40,7 @@ def bundle_folder(reference: str) -> Iterator[Path]:
     if not reference.startswith("models:"):
         yield builtin_folder(reference) if reference.startswith(PREFIX) else Path(reference)
         return
-    registry = _registry(f"The reference {reference}")
+    registry = open_registry(f"The reference {reference}")
     with registry.bundle(registry.find(reference)) as folder:
         yield folder
 
@@ -59,11 +59,12 @@ def default_model(task: "TaskName") -> str:
     root = workspace_root()
     if not champions or not (os.environ.get("MLFLOW_TRACKING_URI") or (root and (root / OWN_REGISTRY).exists())):
         return last
-    registry = _registry("A workspace's champion")
+    registry = open_registry("A workspace's champion")
     return next((f"models:/{name}@champion" for name in champions if registry.champion(name)), last)
 
 
-def _registry(wanted: str) -> "Registry":
+def open_registry(wanted: str) -> "Registry":
+    """The nearest registry. `wanted` names what needs it, for the error of an install that lacks its client."""
     require_train(f"{wanted}, unlike a bundle folder,", REGISTRY_PACKAGES)
     from judou.registry.tracking import Tracking
     from judou.registry.versions import Registry

@@ -24,6 +24,7 @@ class Verb(NamedTuple):
 VERBS = {
     "segment": Verb("Cut Chinese text into words.", needs_train=False),
     "punctuate": Verb("Punctuate Vietnamese text.", needs_train=False),
+    "serve": Verb("Serve models over HTTP, and follow the champions.", needs_train=False),
     "init": Verb("Make a workspace."),
     "data": Verb("Add, check and restore the workspace's corpora."),
     "run": Verb("Train, score and register the models on this machine."),

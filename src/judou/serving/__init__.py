@@ -1,0 +1,1 @@
+"""`judou serve`: the models over HTTP, following the registry."""

@@ -1,0 +1,74 @@
+"""The punctuator's stream, over a WebSocket."""
+
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from fastapi import FastAPI, WebSocket, WebSocketDisconnect, status
+from pydantic import BaseModel, ConfigDict
+
+from judou.serving import metrics
+from judou.serving.limits import Limits
+from judou.serving.refusals import Refusal, busy, validating
+from judou.serving.served import ServedModel, ServedModels
+from judou.serving.versions import LoadedVersion
+
+
+class _Options(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    capitalize: bool = False
+
+
+class _Message(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    text: str = ""
+    end: bool = False
+
+
+def add_stream_route(app: FastAPI, models: ServedModels, limits: Limits) -> None:
+    """A stream keeps the version that it began with."""
+    sockets: set[int] = set()
+    metrics.STREAMS.set_function(lambda: len(sockets))
+
+    @app.websocket("/v2/models/{name}/stream")
+    async def stream(socket: WebSocket, name: str) -> None:
+        # Browsers let any site open a WebSocket to this machine.
+        if "origin" in socket.headers and socket.headers["origin"].partition("://")[2] != socket.headers.get("host"):
+            raise Refusal(403, "A page of another site may not open a stream.")
+        model, version = models[name], models[name].current
+        with validating("The query"):
+            options = _Options.model_validate(dict(socket.query_params))
+        opened = version.predictor.stream(options.capitalize)
+        if len(sockets) >= limits.streams:
+            raise busy(f"The number of open streams is at its limit of {limits.streams} (--max-streams).")
+        sockets.add(id(socket))
+        try:
+            with suppress(WebSocketDisconnect):
+                await socket.accept()
+                await _converse(socket, model, version, opened)
+        finally:
+            sockets.remove(id(socket))
+
+
+async def _converse(socket: WebSocket, model: ServedModel, version: LoadedVersion, stream: Any) -> None:
+    while (event := await socket.receive())["type"] == "websocket.receive":
+        try:
+            with validating('The message, which should be like {"text": "some words"} or {"end": true},'):
+                message = _Message.model_validate_json(event.get("text") or event.get("bytes") or "")
+        except Refusal as refusal:
+            await socket.send_json({"error": refusal.message})
+            return await socket.close(status.WS_1008_POLICY_VIOLATION)
+        # A full queue refuses no message: a stream has only one there, and the streams are counted.
+        lane = model.lane(len(message.text))
+        async with lane.turn():
+            reply = await lane.run(partial(_reply_to, message, stream))
+        await socket.send_json(reply | version.label())
+        if message.end:
+            return await socket.close()
+
+
+def _reply_to(message: _Message, stream: Any) -> dict[str, str]:
+    text = stream.feed(message.text)
+    return {"text": text + stream.close(), "pending": ""} if message.end else {"text": text, "pending": stream.pending}
