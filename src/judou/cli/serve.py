@@ -49,10 +49,11 @@ def serve(
     os.environ.setdefault("MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR", "false")
     from judou.serving.predictors import Dictionaries
     from judou.serving.references import named_references, open_models
-    from judou.serving.server import listen, run_server
+    from judou.serving.server import listen, return_freed_memory, run_server
 
     token, named = read_token(token_file), named_references(references)
     words = Dictionaries(dictionaries or (), force_dict)
+    return_freed_memory()
     models, followers = open_models(named, words, threads or usable_cores(), max_queue, poll)
     with listen(host, port) as listener:
         run_server(listener, models, followers, Limits(max_body, max_batch, max_queue, max_streams), token, drain)

@@ -9,11 +9,13 @@ from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
 
+from judou.serving.inference_routes import add_inference_routes
 from judou.serving.limits import Limits
 from judou.serving.middleware import Observe, RequireToken
+from judou.serving.openapi import REFUSED, complete_document
 from judou.serving.refusals import Refusal
-from judou.serving.routes import ERRORS, HEALTH_PATHS, add_inference_routes, add_status_routes, request_schemas
 from judou.serving.served import ServedModels
+from judou.serving.status_routes import HEALTH_PATHS, add_status_routes
 from judou.serving.streams import add_stream_route
 
 _PAGE = {
@@ -39,7 +41,7 @@ def build_app(models: ServedModels, limits: Limits, token: bytes | None) -> Fast
         redoc_url=None,
         static_url=_SWAGGER_FILES,
         swagger_ui_parameters={"validatorUrl": None},  # a site that would be sent the document's address
-        responses=ERRORS,
+        responses=REFUSED,
         exception_handlers={Refusal: _refused, HTTPException: _not_routed},
         telemetry={"tracing": False, "metrics": False, "logs": False},  # its logs could hold users' text
     )
@@ -48,12 +50,9 @@ def build_app(models: ServedModels, limits: Limits, token: bytes | None) -> Fast
     add_stream_route(app, models, limits)
     for path, (name, media_type) in _PAGE.items():
         app.get(path, include_in_schema=False)(_page_file(name, media_type))
-    document = app.openapi()  # FastAPI keeps it, and serves it as it is left here
-    document["components"]["schemas"] |= request_schemas()
+    complete_document(app.openapi(), bool(token))  # FastAPI keeps that dict, and serves it
     if token:
         app.add_middleware(RequireToken, token=token, is_public=_is_public)
-        document["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
-        document["security"] = [{"token": []}]
     app.add_middleware(Observe)
     return app
 

@@ -16,6 +16,7 @@ from judou.serving.versions import LoadedVersion
 
 EXTENSIONS = ("binary_tensor_data", "parameters")
 INPUT = "text"
+MODEL_PATH, VERSION_PATH = "/v2/models/{name}", "/v2/models/{name}/versions/{version}"
 
 _JSON_LENGTH = "Inference-Header-Content-Length"
 _LENGTH = struct.Struct("<I")  # comes before each string of a binary tensor

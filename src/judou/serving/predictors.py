@@ -66,7 +66,7 @@ class SegmenterPredictor(Predictor):
             asked, known = options["criterion"][:50], ", ".join(self._by_criterion)
             raise Refusal(400, f"This model has not learnt the criterion {asked!r}. It knows: {known}.")
         if options["offsets"]:
-            return _for_each(partial(model.tokenize, search=options["search"]))
+            return _for_each(partial(_tokens, model, options["search"]))
         return _for_each(model.cut_for_search if options["search"] else model.cut)
 
 
@@ -102,6 +102,12 @@ _PREDICTORS: dict[str, Callable[[Any, Dictionaries], Predictor]] = {
 def predictor_of(model: "Model", dictionaries: Dictionaries) -> Predictor:
     """The predictor of the model's task."""
     return _PREDICTORS[task_of(model).name](model, dictionaries)
+
+
+def _tokens(model: "Segmenter", search: bool, text: str) -> list[dict[str, Any]]:
+    """As dicts, since the JSON encoder holds the GIL, and takes far longer over a dataclass."""
+    tokens = model.tokenize(text, search=search)
+    return [{"text": t.text, "start": t.start, "end": t.end, "confidence": t.confidence} for t in tokens]
 
 
 def _for_each(answer: Callable[[str], Any]) -> Predict:

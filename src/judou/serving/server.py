@@ -1,6 +1,8 @@
 """Runs the application in uvicorn, with the followers beside it."""
 
+import ctypes
 import logging
+import platform
 import signal
 import socket
 import sys
@@ -19,8 +21,18 @@ from judou.serving.tokens import VARIABLE
 
 _KEEP_ALIVE = 75  # seconds; longer than a proxy's usual 60, so that it never reuses a connection as it closes
 _SWITCH_INTERVAL = 0.0005  # seconds; the event loop waits this long for the GIL each time, beside a long request
+_M_MMAP_THRESHOLD = -3  # from malloc.h
 
 log = logging.getLogger(__name__)
+
+
+def return_freed_memory() -> None:
+    """Have glibc map each large block by itself. Call this before a model is loaded.
+
+    It otherwise raises that threshold when one is freed, and the holes that old versions leave make the heap grow.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 1 << 19)
 
 
 def listen(host: str, port: int) -> socket.socket:
