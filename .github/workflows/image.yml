@@ -20,6 +20,7 @@ jobs:
           - {name: cpu, target: stages, torch: "https://download.pytorch.org/whl/cpu", command: judou}
           - {name: cuda, target: stages, torch: "https://pypi.org/simple", command: judou}
           - {name: mlflow, target: mlflow, torch: "", command: mlflow}
+          - {name: serve, target: serve, torch: "", command: judou}
     env:
       TAG: ghcr.io/${{ github.repository }}:${{ github.sha }}-${{ matrix.name }}
       TARGET: ${{ matrix.target }}

@@ -9,7 +9,12 @@ import pytest
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 from ruamel.yaml import YAML
+from typer.main import get_command
 
+from judou.cli.main import build_app
+from judou.serving.limits import STOP_SECONDS
+from judou.serving.status_routes import HEALTH_PATHS
+from judou.serving.tokens import VARIABLE
 from judou.settings.resolving import resolve_settings
 from judou.workspace.setting_up import WORKFLOW
 from judou.yaml_files import parse_yaml
@@ -47,22 +52,41 @@ def apply(client, manifest):
     )
 
 
+def built(tools, checkout, overlay):
+    folder = checkout / "infra/kubernetes/overlays" / overlay
+    return list(YAML(typ="safe").load_all(tools.run("kustomize", "build", folder)))
+
+
 def test_a_real_api_server_takes_the_manifests_with_no_security_warning(tools, checkout, kubernetes):
-    manifests = list(
-        YAML(typ="safe").load_all(tools.run("kustomize", "build", checkout / "infra/kubernetes/overlays/example"))
-    )
+    manifests = built(tools, checkout, "example") + built(tools, checkout, "serving")
     for manifest in manifests:
         answer = apply(kubernetes, manifest)
         assert answer.status_code == 201 and "warning" not in answer.headers, (answer.text, answer.headers)
     assert "Secret" not in {manifest["kind"] for manifest in manifests}
 
-    [deployment] = [manifest for manifest in manifests if manifest["kind"] == "Deployment"]
+    deployment, _ = [manifest for manifest in manifests if manifest["kind"] == "Deployment"]
     pod = deployment["spec"]["template"]["spec"]
     assert pod["containers"][0]["envFrom"][0]["configMapRef"]["name"] in [
         each["metadata"]["name"] for each in manifests
     ]
     pod["securityContext"]["runAsUser"] = 0
     assert "PodSecurity" in apply(kubernetes, deployment).headers["warning"]
+
+
+def test_the_serving_manifests_fit_each_other_and_the_command(tools, checkout):
+    by_kind = {manifest["kind"]: manifest for manifest in built(tools, checkout, "serving")}
+    pod = by_kind["Deployment"]["spec"]["template"]
+    [container] = pod["spec"]["containers"]
+    _, verb, *arguments = container["command"] + container["args"]
+    options = get_command(build_app(verb)).commands[verb].make_context(verb, arguments).params
+    assert options["port"] == container["ports"][0]["containerPort"]
+    assert options["drain"] + STOP_SECONDS < pod["spec"]["terminationGracePeriodSeconds"]
+    assert all(container[f"{kind}Probe"]["httpGet"]["path"] in HEALTH_PATHS for kind in ("readiness", "liveness"))
+    assert VARIABLE in [each["name"] for each in container["env"]]
+    admitted = by_kind["NetworkPolicy"]["spec"]["ingress"][0]["from"][0]["podSelector"]["matchLabels"]
+    assert by_kind["Service"]["spec"]["selector"] == admitted == pod["metadata"]["labels"]
+    target = by_kind["HorizontalPodAutoscaler"]["spec"]["scaleTargetRef"]
+    assert target["name"] == by_kind["Deployment"]["metadata"]["name"]
 
 
 def test_the_node_pool_is_valid_and_has_the_default_selectors_label(tools, checkout, tmp_path):
