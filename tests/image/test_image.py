@@ -15,6 +15,19 @@ from judou.data.dvc_store import copy_version
 from judou.pipeline.selecting import current_run_spec
 
 CHECKOUT = Path(__file__).parents[2]
+ASK_THE_SERVER = """
+import subprocess, requests
+import judou.registry.versions, judou.runtime.segment.flat._kernel
+server = subprocess.Popen("judou serve --port=0 --model=builtin:segmenter".split(), stderr=subprocess.PIPE, text=True)
+try:
+    session = requests.Session()
+    session.trust_env = False
+    url = server.stderr.readline().split()[-1]
+    print(*session.post(f"{url}/invocations", json={"inputs": ["我们明天去图书馆"]}).json()["predictions"][0])
+finally:
+    server.terminate()
+    server.wait()
+"""
 
 
 def share_pip_settings(base):
@@ -41,16 +54,32 @@ def buildah(tmp_path):
 
 
 @pytest.fixture
-def container(buildah, tmp_path):
-    packages = "--include=python3-venv,ca-certificates"
+def container_of(buildah, tmp_path):
+    """Builds a target of the Dockerfile, and gives a container of it."""
+    packages = "--include=python3-venv,libpython3-dev,ca-certificates"  # the kernel needs the headers
     debootstrap = ["debootstrap", "--variant=minbase", packages, "bookworm", tmp_path / "base"]
     subprocess.run(debootstrap, check=True, stdout=subprocess.DEVNULL)
     mounts = share_pip_settings(tmp_path / "base")
     buildah("add", base := buildah("from", "scratch"), tmp_path / "base", "/")
     buildah("commit", "--rm", base, "base")
     recipe = ["--file", CHECKOUT / "infra/Dockerfile", "--build-arg", "BASE=localhost/base", "--pull-never"]
-    buildah("build", *recipe, *mounts, "--tag", "judou", CHECKOUT)
-    return buildah("from", "--pull-never", "localhost/judou")
+
+    def build(target):
+        buildah("build", *recipe, *mounts, "--target", target, "--tag", "judou", CHECKOUT)
+        return buildah("from", "--pull-never", "localhost/judou")
+
+    return build
+
+
+@pytest.fixture
+def container(container_of):
+    return container_of("stages")
+
+
+def test_the_serving_image_answers_with_the_kernel_and_has_no_compiler(buildah, container_of):
+    container = container_of("serve")
+    assert buildah("run", container, "sh", "-c", "id -u; command -v gcc || true") == "10001"
+    assert buildah("run", container, "python3", "-c", ASK_THE_SERVER) == "我们 明天 去 图书馆"
 
 
 def test_compiled_components_run_in_the_image_as_another_user_than_root(workspace, cli, buildah, container, tmp_path):
