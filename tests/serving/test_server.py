@@ -39,7 +39,7 @@ def test_a_large_body_is_refused_before_it_has_been_sent(server, client):
 
 def test_requests_are_counted_and_their_text_reaches_neither_log_nor_metrics(server, client):
     def counts():
-        labels = {"route": "/invocations", "model": "segmenter"}
+        labels = {"route": "invocations", "model": "segmenter"}
         by_status = [server.metric("judou_requests_total", status=status, **labels) for status in ("200", "400")]
         return [*by_status, server.metric("judou_request_duration_seconds_count", **labels)]
 

@@ -59,6 +59,9 @@ def test_a_wrong_or_large_message_ends_it(stream):
     with stream() as socket:
         socket.send(json.dumps({"text": "a " * 30_000}))
         assert close_code(socket) == 1009
+    with stream() as socket:
+        exchange(socket, text="mai" + " " * 30_000)
+        assert "would be pending" in exchange(socket, text=" " * 30_000)["error"] and close_code(socket) == 1008
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,7 @@ class Observe:
             if scope["type"] == "http" and not status:
                 await Refusal(500, "The server failed. Its log says where.").response()(scope, receive, noting_status)
         if scope["type"] == "http":
-            labels = getattr(scope.get("route"), "path", ""), scope.get(_MODEL, "")
+            labels = getattr(scope.get("endpoint"), "__name__", ""), scope.get(_MODEL, "")
             metrics.REQUESTS.labels(*labels, status).inc()
             metrics.LATENCY.labels(*labels).observe(perf_counter() - started)
 

@@ -47,26 +47,30 @@ def add_stream_route(app: FastAPI, models: ServedModels, limits: Limits) -> None
         try:
             with suppress(WebSocketDisconnect):
                 await socket.accept()
-                await _converse(socket, model, version, opened)
+                await _converse(socket, model, version, opened, limits.body_bytes)
         finally:
             sockets.remove(id(socket))
 
 
-async def _converse(socket: WebSocket, model: ServedModel, version: LoadedVersion, stream: Any) -> None:
+async def _converse(socket: WebSocket, model: ServedModel, version: LoadedVersion, stream: Any, most: int) -> None:
+    pending = 0  # it can grow without end, since white space and symbols make nothing final
     while (event := await socket.receive())["type"] == "websocket.receive":
         try:
             with validating('The message, which should be like {"text": "some words"} or {"end": true},'):
                 message = _Message.model_validate_json(event.get("text") or event.get("bytes") or "")
+            if (size := pending + len(message.text)) > most:
+                raise Refusal(413, f"More than {most:,} characters would be pending (--max-body).")
         except Refusal as refusal:
             await socket.send_json({"error": refusal.message})
             return await socket.close(status.WS_1008_POLICY_VIOLATION)
         # A full queue refuses no message: a stream has only one there, and the streams are counted.
-        lane = model.lane(len(message.text))
+        lane = model.lane(size)
         async with lane.turn():
             reply = await lane.run(partial(_reply_to, message, stream))
         await socket.send_json(reply | version.label())
         if message.end:
             return await socket.close()
+        pending = len(reply["pending"])
 
 
 def _reply_to(message: _Message, stream: Any) -> dict[str, str]:
