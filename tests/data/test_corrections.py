@@ -42,6 +42,9 @@ def studio(text, *spans, **annotation):
         ("a.txt", "这批｛云杉木｝｛地板｝到货了"),
         ("a.txt", "这批{云杉木 地板}到货了"),
         ("a.txt", f"{MARKED}\n今天没有什么要改的"),
+        ("a.txt", f"{MARKED}\n宝贝收到了 质量很好 物流也快"),
+        ("a.jsonl", f'{{"text": "{MARKED}"}}\n{{"text": "今天没有什么要改的"}}'),
+        ("a.jsonl", f'{{"text": "{TEXT}", "label": [[2, 5, "a"], [5, 7, "a"]]}}\n{{"text": "好", "label": null}}'),
         ("a.csv", f"id,text\n1,{MARKED}\n2,今天没有什么要改的\n"),
         ("a.jsonl", {"text": TEXT, "label": [[5, 7, "word"], [2, 5, "word"]]}),
         (
@@ -68,7 +71,7 @@ def test_what_label_studio_exported(form):
     """Version 1.23, from the tasks of `judou review`. A word was joined, a comma added, and a task left undone."""
     folder = Path(__file__).with_name("label_studio")
     words, unmarked = read_corrections(folder / f"segment{form}.json", "segment")
-    assert (shown(words), unmarked) == (
+    assert (shown(words), len(unmarked)) == (
         ["😀 洞洞板 装 在 玄关 ， 很 好用 。", "岩板 餐桌 很 重 ， 两 个 人才 抬 得 动 。"],
         1,
     )
@@ -79,6 +82,19 @@ def test_what_label_studio_exported(form):
 def test_a_segmented_line_is_known_throughout_also_beside_partial_ones(read):
     whole, partial = read(f"他 用 了 卡泊三醇 。\n{MARKED}")
     assert whole.wanted() == [1, 1, 1, 0, 0, 0, 1, 1] and not all(partial.known)
+
+
+@pytest.mark.parametrize("beside", ["", f"\n{MARKED}"])
+def test_a_mark_that_is_typed_against_a_word_is_no_part_of_it(read, beside):
+    whole, *_ = read(f"他 说：“1,000 元 买 了 懒人沙发”，很 喜欢 卡泊三醇。{beside}")
+    assert shown([whole]) == ["他 说 ： “ 1,000 元 买 了 懒人沙发 ” ， 很 喜欢 卡泊三醇 。"]
+    assert shown(read("我在看{《三体》}。")) == ["我在看{《三体》}。"]
+
+
+def test_adding_names_what_it_skips(workspace, cli, tmp_path):
+    (tmp_path / "a.txt").write_text(f"{MARKED}\n\n今天没有什么要改的")
+    told = cli("data", "add", "a", "--task=segment", "--corrections", tmp_path / "a.txt").err
+    assert f"Skipped 1 text with nothing marked: {tmp_path}/a.txt, line 3." in told
 
 
 def test_marks_are_known_in_braces_or_throughout_a_punctuated_line(read):
@@ -94,6 +110,10 @@ def test_marks_are_known_in_braces_or_throughout_a_punctuated_line(read):
     [
         ("a.txt", f"{MARKED}\n这批{{云杉木地板", "line 2: a brace .* has no partner"),
         ("a.txt", "这批云杉木地板到货了，很好。", "line 1: .* is no correction"),
+        ("a.txt", "我今天买了云杉木", "is no correction"),
+        ("a.txt", "今天 买了云杉木地板很好用", "is no correction"),
+        ("a.txt", "洞洞 板 → 洞洞板", "has the text twice"),
+        ("a.jsonl", {"text": TEXT, "label": [["2", "5", "word"]]}, "must be whole numbers"),
         ("a.txt", "{云杉}" + "木" * 1000, "at most 1,000"),
         ("a.jsonl", {"text": TEXT, "label": [[2, 50, "word"]]}, "not within the text"),
         ("a.jsonl", {"text": TEXT, "label": [[2, 5, "word"], [4, 7, "word"]]}, "overlap"),

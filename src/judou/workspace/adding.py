@@ -20,6 +20,7 @@ from judou.data.splits import holdout_share
 from judou.data.validation.suites import Finding, Suites
 from judou.data.validation.validator import check_corrections, check_file, raise_errors
 from judou.errors import JudouError
+from judou.plurals import counted
 from judou.runtime.segment.entries import file_entries
 from judou.tasks import TASKS
 from judou.tasks.sentence import TaskName
@@ -28,6 +29,7 @@ from judou.workspace import Workspace
 from judou.workspace.changing import Change, changing_data
 
 _NAME = re.compile(r"\w[\w.-]{0,63}")
+_MOST_SHOWN = 3
 
 
 @dataclass(frozen=True)
@@ -181,8 +183,13 @@ def _take_corrections(
             name=name, number=number, format=addition.format, encoding=addition.encoding, column=addition.column
         )
     )
-    skipped = Finding("warning", "unmarked", f"{path}: {unmarked:,} texts have nothing marked, and are skipped.")
-    return check_corrections(suites, str(path), corrections, addition.task) + [skipped] * bool(unmarked)
+    findings = check_corrections(suites, str(path), corrections, addition.task)
+    return findings + _skipped(unmarked, "text", "with nothing marked")
+
+
+def _skipped(skipped: list[str], noun: str, cause: str) -> list[Finding]:
+    shown = "; ".join(skipped[:_MOST_SHOWN]) + "; …" * (len(skipped) > _MOST_SHOWN)
+    return [Finding("warning", "skipped", f"Skipped {counted(len(skipped), noun)} {cause}: {shown}.")] * bool(skipped)
 
 
 def _take_word_list(path: Path, encoding: str, draft: Path) -> str:

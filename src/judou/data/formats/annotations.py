@@ -54,11 +54,14 @@ def read(document: Document) -> Iterator[Annotated]:
             raise fault(document, number, _SHAPE) from error
 
 
+def place(document: Document, number: int) -> str:
+    """Where one text of an export stands."""
+    return f"{document.name}, {'task' if _LIST_OF_OBJECTS.match(document.text) else 'line'} {number}"
+
+
 def fault(document: Document, number: int, problem: str) -> JudouError:
     """The error to raise about one text of an export."""
-    return JudouError(
-        f"{document.name}, {'task' if _LIST_OF_OBJECTS.match(document.text) else 'line'} {number}: {problem}."
-    )
+    return JudouError(f"{place(document, number)}: {problem}.")
 
 
 def _records(document: Document) -> Iterator[tuple[int, Any]]:
@@ -91,7 +94,7 @@ def _text(record: dict[str, Any]) -> str:
 def _results(record: dict[str, Any]) -> list[list[Any]]:
     """Label Studio's `predictions` are the model's own answers, which nobody has checked."""
     if not isinstance(record.get("data"), dict):
-        return [record[key] for key in _SPAN_KEYS if key in record][:1]
+        return [record[key] for key in _SPAN_KEYS if record.get(key) is not None][:1]
     done = (each for each in record.get("annotations", ()) if not each.get("was_cancelled"))
     return [[region["value"] for region in each["result"] if region["type"] == "labels"] for each in done]
 
@@ -103,7 +106,9 @@ def _span(given: Any, text: str) -> Span:
         start, stop, tag = given["start_offset"], given["end_offset"], given["label"]
     else:
         start, stop, tag = given["start"], given["end"], "".join(given["labels"][:1])
-    if not (type(start) is type(stop) is int and 0 <= start < stop <= len(text)):
+    if not type(start) is type(stop) is int:
+        raise JudouError(f"the offsets {start!r:.20} and {stop!r:.20} must be whole numbers, with no point or quotes")
+    if not 0 <= start < stop <= len(text):
         raise JudouError(f"the span from {start} to {stop} is not within the text's {len(text):,} characters")
     if (
         isinstance(given, dict)

@@ -23,13 +23,15 @@ LONGEST_CORRECTION = 1000  # characters or syllables
 BRACE = re.compile("[{}｛｝]")
 _MARKED = re.compile(r"[{｛](?!\s)([^{}｛｝]++)(?<!\s)[}｝]")
 _GLUED_BRACE = re.compile(r"\S[{}｛｝]|[{}｛｝]\S")
+_JSON_KEY = re.compile(r'"++[^"]*+"++\s*+:')
+_ARROW = re.compile(r"[-=]+>|[→⇒]")
 
 
 class ReadCorrections(NamedTuple):
-    """The corrections of a file, and how many of its texts have nothing marked."""
+    """The corrections of a file, and the place of each text that has nothing marked."""
 
     corrections: list[Correction]
-    unmarked: int
+    unmarked: list[str]
 
 
 def read_corrections(
@@ -43,17 +45,17 @@ def read_corrections(
     """Read a file, a folder or an archive. The last three arguments are those of `read_file`."""
     name, request = name or str(path), Request(TASKS[task], format=file_format, column=column, by_line=True)
     found = [
-        correction
+        each
         for document in filled_documents(path, encoding, name)
-        for correction in (_exported if annotations.recognises(document) else _lines)(document, request)
+        for each in (_exported if annotations.recognises(document) else _lines)(document, request)
     ]
-    marked = [correction for correction in found if correction and any(correction.known)]
+    marked = [each for each in found if isinstance(each, Correction)]
     if not marked:
         raise JudouError(f"{name} holds no correction: nothing in it is marked.")
-    return ReadCorrections(marked, len(found) - len(marked))
+    return ReadCorrections(marked, [each for each in found if isinstance(each, str)])
 
 
-def _exported(document: Document, request: Request) -> Iterator[Correction | None]:
+def _exported(document: Document, request: Request) -> Iterator[Correction | str]:
     for number, text, spans, complete in annotations.read(document):
         try:
             for one, other in pairwise(spans):
@@ -61,24 +63,28 @@ def _exported(document: Document, request: Request) -> Iterator[Correction | Non
                     both = " and ".join(repr(text[each.start : each.stop][:20]) for each in (one, other))
                     raise JudouError(f"the spans {both} overlap. Keep one")
             whole = [Span(0, len(text))] if complete else []
-            yield _checked(request.task, text, [*whole, *spans], document, number)
+            correction = _checked(request.task, text, [*whole, *spans], document, number)
+            yield correction or annotations.place(document, number)
         except JudouError as error:
             raise annotations.fault(document, number, str(error)) from None
 
 
-def _lines(document: Document, request: Request) -> Iterator[Correction | None]:
-    task, has_braces = request.task, any(_MARKED.search(line) for _, line in document.lines() if line[:2] != '{"')
+def _lines(document: Document, request: Request) -> Iterator[Correction | str]:
+    marked = (each[1] for _, line in document.lines() for each in _MARKED.finditer(line))
+    task, has_braces = request.task, any(not _JSON_KEY.match(each) for each in marked)
     _, rows = read_sentences([document], replace(request, raw=has_braces), document.name)
     for row in rows:
         line = row.labelled() if row.labels else " ".join(row.words)
         try:
             text, spans = _unbraced(line)
+            if len(sides := _ARROW.split("".join(text.split()))) == 2 and sides[0] == sides[1] != "":
+                raise JudouError(f"{line[:30]!r} has the text twice. Give only the right form, without the arrow")
             if not spans and (row.labels or task.is_labelled(line, has_braces)):
                 spans = [Span(0, len(text))]
             if not spans and not has_braces:
                 advice = f"Give it {task.corrected_line}, or put {{braces}} around some words"
                 raise JudouError(f"{line[:30]!r} is no correction. {advice}")
-            yield _checked(task, text, spans, document, row.line)
+            yield _checked(task, text, spans, document, row.line) or row.place
         except JudouError as error:
             raise document.fault(row.line, str(error)) from None
 
@@ -96,4 +102,5 @@ def _checked(task: Task, text: str, spans: list[Span], document: Document, line:
         return None
     if (size := len(text.split() if task.has_spaces else "".join(text.split()))) > LONGEST_CORRECTION:
         raise JudouError(f"it has {size:,} {task.units}, and a correction has at most {LONGEST_CORRECTION:,}. Split it")
-    return task.correction_of(text, spans, document.name, line)
+    correction = task.correction_of(text, spans, document.name, line)
+    return correction if any(correction.known) else None
