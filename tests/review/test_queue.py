@@ -50,6 +50,11 @@ def test_a_frequent_doubt_comes_first_and_only_once(builtin):
     assert picked[0] in doubtful and picked[1] == "客服说岩板不怕烫。" and sorted(picked) == sorted(texts[:-1])
 
 
+def test_text_in_another_language_is_not_picked(cli):
+    Path("speech.txt").write_text(SPEECH)
+    assert "name a punctuator with --model" in cli("review", "speech.txt", "-o", "out.txt").err
+
+
 def test_edits_are_never_overwritten_and_corrected_sentences_are_not_picked_again(workspace, cli):
     assert cli("review", POSTS, "--top", 3, "-o", "first.txt").status == 0
     assert "may hold your edits" in cli("review", POSTS, "-o", "first.txt").err

@@ -47,7 +47,10 @@ def review(
     done = corrections_of(find_corpora(workspace.data, task.name)) if workspace else []
     picked = pick(task, loaded, texts, done, top)
     if not picked:
-        raise JudouError(f"{file} has no sentence to review. Those with braces or with corrections are left out.")
+        raise JudouError(
+            f"{file} has no sentence to review. Those with braces or with corrections are left out, and so are those "
+            "that are not in the model's language. For Vietnamese, name a punctuator with --model."
+        )
     output.write_text(WRITERS[output_format](task, picked), "utf-8")
     say(f"Wrote {len(picked):,} of {len(texts):,} sentences to {output}, the most useful first.")
     if output_format == "label-studio":

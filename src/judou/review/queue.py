@@ -28,8 +28,7 @@ def pick(
         doubts = [(numbers.setdefault(key, len(numbers)), chance) for key, chance in task.doubts(draft)]
         for number, chance in doubts:
             weights[number] += chance
-        comes_back = not BRACE.search(text) and task.is_labelled(draft.sentence.labelled(), among_partial=False)
-        if doubts and comes_back and draft.sentence.fingerprint() not in corrected:
+        if doubts and _comes_back(task, text, draft) and draft.sentence.fingerprint() not in corrected:
             candidates[text] = tuple({number: None for number, _ in doubts}), sqrt(draft.sentence.size)
 
     def worth(text: str) -> float:
@@ -46,3 +45,11 @@ def pick(
             picked.append(text)
             weights.update(dict.fromkeys(candidates[text][0], 0))
     return [(text, task.draft(model, text)) for text in picked]
+
+
+def _comes_back(task: Task, text: str, draft: Draft) -> bool:
+    """Whether `data add` would take the draft for a correction."""
+    is_foreign = task.language_check.is_faulty and task.language_check.is_faulty(draft.sentence, text)
+    return (
+        not is_foreign and not BRACE.search(text) and task.is_labelled(draft.sentence.labelled(), among_partial=False)
+    )
