@@ -112,8 +112,16 @@ def promote(name: Name, version: Annotated[int, Argument(metavar="VERSION")], wh
 def rollback(name: Name, why: Why = "") -> None:
     """Return to the champion before this one. The gate will not promote this one again."""
     from judou.registry.history import roll_back
+    from judou.registry.parents import parent_of
 
-    say(f"{name} version {roll_back(_registry(name), name, why).number} is the champion again.")
+    registry = _registry(name)
+    withdrawn = registry.champion(name)
+    say(f"{name} version {roll_back(registry, name, why).number} is the champion again.")
+    if withdrawn and parent_of(withdrawn):
+        say(
+            f"The corrections and terms of version {withdrawn.number} are still in the data, and the next update that "
+            "has more will learn them again. Take out the wrong ones, for instance with `judou data remove`."
+        )
 
 
 @app.command()
@@ -125,6 +133,8 @@ def history(name: Name, as_json: AsJson = False) -> None:
     found = list(merge(moves(registry, name), sorted(rejections(registry, name), key=_WHEN), key=_WHEN))
     if as_json:
         print_json(list(map(asdict, found)))
+    elif not found:
+        say(f"{name} has no history yet. `judou models list` shows the registry.")
     else:
         rows = [
             [m.when, m.who, m.action, str(m.previous or "-"), str(m.version), " ".join(m.why.split())] for m in found
