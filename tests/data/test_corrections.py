@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from judou import JudouError
+from judou.data.corrections import load_terms, save_corrections, save_terms
 from judou.data.formats.corrections import read_corrections
 from judou.data.validation.corrections import against_the_rules, settled, uncovered
 from judou.tasks.segment.sentence import SegmentedSentence
@@ -91,10 +92,22 @@ def test_a_mark_that_is_typed_against_a_word_is_no_part_of_it(read, beside):
     assert shown(read("我在看{《三体》}。")) == ["我在看{《三体》}。"]
 
 
-def test_adding_names_what_it_skips(workspace, cli, tmp_path):
+def test_the_user_is_told_what_will_not_be_learnt(workspace, cli, tmp_path):
     (tmp_path / "a.txt").write_text(f"{MARKED}\n\n今天没有什么要改的")
-    told = cli("data", "add", "a", "--task=segment", "--corrections", tmp_path / "a.txt").err
-    assert f"Skipped 1 text with nothing marked: {tmp_path}/a.txt, line 3." in told
+    (tmp_path / "terms.txt").write_text("云杉木地板\n懒人沙发\nApple Watch")
+    added = cli(
+        "data", "add", "a", "--task=segment", f"--corrections={tmp_path}/a.txt", f"--terms={tmp_path}/terms.txt"
+    )
+    assert f"Skipped 1 text with nothing marked: {tmp_path}/a.txt, line 3." in added.err
+    assert "Skipped 1 term with a space" in added.err and "1 correction, 2 terms" in added.out
+    assert "line 1: this correction splits the term '云杉木地板'" in cli("data", "validate", "--task=segment").out
+
+
+def test_a_term_gives_way_only_if_the_corrections_mostly_split_it(read, tmp_path):
+    save_corrections(read("两个{人}{才}抬得动\n他是{人才}\n买了{空气}{炸锅}\n{这个}{人}很好"), tmp_path)
+    (tmp_path / "terms.txt").write_text("人才\n空气炸锅\n个人")
+    save_terms([tmp_path / "terms.txt"], tmp_path)
+    assert shown(load_terms(tmp_path)) == ["人才", "个人"]
 
 
 def test_marks_are_known_in_braces_or_throughout_a_punctuated_line(read):

@@ -9,11 +9,17 @@ import pytest
 import judou
 import tiny
 from judou import JudouError
+from judou.builtin import SEGMENTER, builtin_folder
 from judou.data.dvc_store import object_store
 from judou.loading import default_model
+from judou.models.fast_segmenter.updating import updated_weights
 from judou.pipeline.run_spec import RunSpec
 from judou.registry.tracking import Tracking
 from judou.registry.versions import Registry
+from judou.runtime.manifest import FLAT_WEIGHTS
+from judou.runtime.segment.flat.weights import FlatWeights
+from judou.tasks import TASKS
+from judou.tasks.correction import Span
 from judou.workspace import Workspace
 from judou_pipelines.reproduction import origin_of
 from stage_chain import run_from_spec, run_stages, run_update
@@ -82,6 +88,14 @@ def test_a_chain_of_updates_from_the_builtin_model(workspace, add, update, built
     )
     report = run_from_spec(workspace, spec, tmp_path / "again", registers=False)["report"]
     assert "the same weights" in origin.compared_with(report)
+    assert "will learn them again" in cli("models", "rollback", "segmenter-fast").err
+
+
+def test_what_the_text_contract_forbids_is_nothing_to_learn():
+    parent = FlatWeights.from_bytes((builtin_folder(SEGMENTER) / FLAT_WEIGHTS).read_bytes())
+    forbidden = TASKS["segment"].correction_of("卖了2031台", [Span(2, 4), Span(4, 6)], "", 1)
+    after = updated_weights(parent, [forbidden], [], {}, [[forbidden.sentence]], 0)
+    assert after.to_bytes() == parent.to_bytes()
 
 
 def test_each_champion_is_continued_from_the_registry_alone(trained_copy, add, update, tmp_path):

@@ -9,6 +9,7 @@ from judou.cli.console import print_json, print_table, printable, say
 from judou.cli.options import AsJson, Column, Encoding
 from judou.cli.validate import validate
 from judou.data.corpora import Corpus, find_corpora
+from judou.data.corrections import read_terms
 from judou.data.formats.reading import Format
 from judou.data.manifest import Manifest
 from judou.data.sentences import STARTER_NOTICE, Split
@@ -164,10 +165,9 @@ def _add(workspace: Workspace, addition: "Addition") -> None:
         print(printable(f"{name}: {counted(len(corrections), 'correction')}, {partial:,} of them partial."))
         for correction in corrections[:_SHOWN_SENTENCES]:
             _show(correction.sentence.line, correction.sentence.marked(correction.known))
-    command = "judou run" if corpus.manifest.trains or not corpus.manifest.corrects else "judou run --update"
-    print(
-        f"{corpus.name} has {'these sentences: ' * bool(corpus.files)}{_counts(corpus)}. The next `{command}` uses it."
-    )
+    manifest = corpus.manifest
+    run = "`judou run`" if manifest.trains else "`judou run --update`" if manifest.corrects else "run"
+    print(f"{corpus.name} has {'these sentences: ' * bool(corpus.files)}{_counts(corpus)}. The next {run} uses it.")
 
 
 def _show(line: int, text: str) -> None:
@@ -182,4 +182,6 @@ def _counts(corpus: Corpus) -> str:
     counts = [f"{text.split} {len(text.sentences):,}" for text in corpus.sets()]
     if corrections := sum(len(each) for _, each in corpus.corrections):
         counts.append(counted(corrections, "correction"))
-    return ", ".join(counts + ["terms"] * bool(corpus.term_lists) + ["a word list"] * bool(corpus.word_lists))
+    if corpus.term_lists:
+        counts.append(counted(len(read_terms(corpus.term_lists)), "term"))
+    return ", ".join(counts + ["a word list"] * bool(corpus.word_lists))

@@ -37,6 +37,7 @@ def validate(
 def _check(workspace: Workspace, task: TaskName, settings: Settings) -> int:
     """Returns the number of warnings."""
     from judou.data.validation import validator
+    from judou.data.validation.corrections import against_the_terms
 
     corpora = find_corpora(workspace.data, task)
     can_train(task, corpora, settings, say)
@@ -45,7 +46,9 @@ def _check(workspace: Workspace, task: TaskName, settings: Settings) -> int:
     except validator.InvalidData as invalid:
         _warn(invalid.warnings)
         raise
-    _warn(warnings := valid.messages(settings.keep_overlap))
+    warnings = valid.messages(settings.keep_overlap)
+    warnings += (finding.message for finding in against_the_terms(corpora, valid.corrections))
+    _warn(warnings)
     sentences = sum(len(text.sentences) for text in valid.sets)
     corrections = f" and {counted(len(valid.corrections), 'correction')}" * bool(valid.corrections)
     print(

@@ -1,13 +1,14 @@
 """The form in which stages hand on corrections and terms."""
 
 import json
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from judou.data.sentences import load_sets
 from judou.runtime.segment.entries import read_entries
 from judou.tasks import TASKS
-from judou.tasks.correction import Correction
+from judou.tasks.correction import Correction, PhraseFinder
 from judou.tasks.segment.sentence import SegmentedSentence
 from judou.tasks.sentence import Sentence
 
@@ -26,17 +27,41 @@ def load_corrections(folder: Path) -> list[Correction]:
     return [Correction(TASKS[task].sentence_type._make(fields), known) for task, fields, known in stored]
 
 
-def save_terms(files: Iterable[Path], folder: Path) -> None:
-    """Write the terms of these lists that could be one word. A frequency of 0 removes an earlier term."""
+def read_terms(files: Iterable[Path]) -> list[str]:
+    """The terms of these lists that could be one word. A frequency of 0 removes an earlier term."""
     frequencies = {word: frequency for file in files for word, frequency in read_entries(file)}
-    terms = [word for word, frequency in frequencies.items() if frequency != 0 and len(word.split()) == 1 < len(word)]
-    (folder / _TERMS).write_text(json.dumps(terms, ensure_ascii=False), "utf-8")
+    return [word for word, frequency in frequencies.items() if frequency != 0 and len(word.split()) == 1 < len(word)]
+
+
+def save_terms(files: Iterable[Path], folder: Path) -> None:
+    """Write the terms of these lists."""
+    (folder / _TERMS).write_text(json.dumps(read_terms(files), ensure_ascii=False), "utf-8")
 
 
 def load_terms(folder: Path) -> list[Correction]:
-    """Each term that `save_terms` wrote, as a text that is one word."""
+    """Each term that `save_terms` wrote and the corrections do not overrule, as a text that is one word."""
     terms = json.loads((folder / _TERMS).read_bytes())
-    return [Correction(SegmentedSentence([term], [], "", 0), [True] * len(term)) for term in terms]
+    overruled = overruled_terms(terms, load_corrections(folder))
+    return [_as_correction(term) for term in terms if term not in overruled]
+
+
+def overruled_terms(terms: Sequence[str], corrections: Sequence[Correction]) -> dict[str, str]:
+    """The terms that the corrections split more often than they keep them whole, each with one such place."""
+    finder, votes, places = PhraseFinder(map(_as_correction, terms)), Counter[str](), {}
+    for correction in corrections if terms else ():
+        wanted = [1, *correction.wanted()]
+        for start, stop, phrase in finder.anywhere(correction.sentence):
+            inside, term = wanted[start + 1 : stop], phrase.sentence.words[0]
+            if wanted[start] == wanted[stop] == 1 and 1 in inside:
+                votes[term] -= 1
+                places[term] = correction.sentence.place
+            elif wanted[start] == wanted[stop] == 1 and None not in inside:
+                votes[term] += 1
+    return {term: place for term, place in places.items() if votes[term] < 0}
+
+
+def _as_correction(term: str) -> Correction:
+    return Correction(SegmentedSentence([term], [], "", 0), [True] * len(term))
 
 
 def context_of(folder: Path) -> list[list[Sentence]]:

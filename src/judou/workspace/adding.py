@@ -21,7 +21,7 @@ from judou.data.validation.suites import Finding, Suites
 from judou.data.validation.validator import check_corrections, check_file, raise_errors
 from judou.errors import JudouError
 from judou.plurals import counted
-from judou.runtime.segment.entries import file_entries
+from judou.runtime.segment.entries import file_entries, read_entries
 from judou.tasks import TASKS
 from judou.tasks.sentence import TaskName
 from judou.text.decoding import decode
@@ -161,6 +161,8 @@ def _take_files(addition: Addition, corpus: Corpus, draft: Path, before: list[Co
         manifest.word_lists.append(_take_word_list(addition.word_list, addition.encoding, draft))
     if addition.term_list:
         manifest.term_lists.append(_take_word_list(addition.term_list, addition.encoding, draft))
+        spaced = [repr(word) for word, _ in read_entries(draft / manifest.term_lists[-1]) if len(word.split()) > 1]
+        findings += _skipped(spaced, "term", "with a space, where a model always cuts")
     if addition.corrections:
         findings += _take_corrections(addition, addition.corrections, corpus, draft, before, suites)
     raise_errors(findings)

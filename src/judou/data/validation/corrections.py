@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from judou.data.corpora import Corpus
+from judou.data.corrections import overruled_terms, read_terms
 from judou.data.validation.overlap import shared_text
 from judou.data.validation.suites import Finding
 from judou.tasks import TASKS
@@ -50,6 +52,16 @@ def against_the_rules(corrections: Sequence[Correction]) -> list[Finding]:
         for place in TASKS[each.sentence.task].forbidden(each)[:1]
     ]
     return _warnings("forbidden", messages)
+
+
+def against_the_terms(corpora: Sequence[Corpus], corrections: Sequence[Correction]) -> list[Finding]:
+    """A warning for each term of these corpora that the corrections overrule."""
+    terms = read_terms(file for corpus in corpora for file in corpus.term_lists)
+    messages = [
+        f"{place}: this correction splits the term {term!r}, which is therefore not learnt."
+        for term, place in overruled_terms(terms, corrections).items()
+    ]
+    return _warnings("term", messages)
 
 
 def uncovered(sentences: Sequence[Sentence], corrections: Sequence[Correction]) -> list[Sentence]:

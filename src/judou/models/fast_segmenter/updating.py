@@ -25,6 +25,7 @@ from judou.runtime.segment.flat.spec import FlatSpec
 from judou.runtime.segment.flat.weights import WIDTH, FlatWeights
 from judou.runtime.segment.segmenter import Segmenter
 from judou.tasks.correction import Correction
+from judou.tasks.segment.spans import forbidden_places
 from judou.tasks.sentence import Sentence
 from judou.text.gaps import FREE, find_gaps
 
@@ -64,6 +65,7 @@ def updated_weights(
     """The parent's weights with the listed words, the terms and the corrections. On `texts` it keeps its answers."""
     parent = with_words(with_letters(parent, "".join(listed)), listed, [])
     model = Segmenter(flat_engine(FlatSpec("segment", ""), parent.to_bytes(), 1))
+    corrections, terms = list(map(_learnable, corrections)), list(map(_learnable, terms))
     checked, alone = CheckedCorrections(model, corrections), CheckedCorrections(model, terms)
     flagged = is_kept_whole(parent.vocabulary, [term.sentence.words[0] for term in terms])
     new_terms = [term for index, term in enumerate(terms) if index in alone.wrong or not flagged[index]]
@@ -77,6 +79,12 @@ def updated_weights(
     pairs = _pairs_to_train(line, examples.phrases, known)
     edited = with_pairs(with_words(known, {}, examples.phrases), pairs)
     return without_idle_pairs(_trained(edited, edited.vocabulary.pair_rows(pairs), line, before), len(known.rows))
+
+
+def _learnable(correction: Correction) -> Correction:
+    """What the text contract forbids would stay wrong, and have every later update train again."""
+    forbidden = set(forbidden_places(correction))
+    return correction._replace(known=[each and place not in forbidden for place, each in enumerate(correction.known)])
 
 
 def _line_of(examples: Examples, weights: FlatWeights) -> _Line:
