@@ -55,6 +55,12 @@ def test_the_users_word_stands_where_dev_cuts_it_otherwise(judge):
     assert judge([], ["懒人沙发"], [], terms=[term], has_new_words=True).passed
 
 
+def test_a_term_that_no_word_list_can_hold_earns_the_margin_too(judge):
+    term = TASK.correction_of("扫地机器人", [Span(0, 5)], "", 0)
+    assert judge([], ["扫地机器人"], [], terms=[term]).kind == VerdictKind.NO_WORSE
+    assert judge([], ["扫地机器人"], ["扫地机器人"], terms=[term]).kind == VerdictKind.NOT_BETTER
+
+
 def test_small_losses_cannot_add_up(judge):
     first, both = ["很硬"], ["很硬", "很重", "洞洞板"]
     assert judge([PEGBOARD], both, first, margin=0.9).passed

@@ -10,6 +10,7 @@ from judou.data.dvc_store import files_of_task, list_files
 from judou.data.past_versions import Dropped, past_corpora, trained_on
 from judou.data.sentences import TextSet
 from judou.errors import JudouError
+from judou.evaluation.corrections import CheckedCorrections
 from judou.evaluation.counts import Counts
 from judou.evaluation.scoring import criterion_for
 from judou.registry.comparison import MEAN, ChampionScores, Verdict, VerdictKind, against_champion
@@ -58,13 +59,19 @@ class Match:
             reason = f"It breaks {len(broken):,} of the corrections that {champion.name} gets right"
             return Verdict(VerdictKind.BREAKS_CORRECTIONS, f"{reason}: {ours.wrong_answers(broken)}.")
         mended = len(champion.checked.wrong - ours.checked.wrong)
-        verdict = self._against_champion(self.inputs.margin if mended or self.inputs.has_new_words else None)
+        has_learnt = mended or self.inputs.has_new_words or self._keeps_new_terms()
+        verdict = self._against_champion(self.inputs.margin if has_learnt else None)
         if verdict.kind == VerdictKind.NO_WORSE:
             verdict = self._against_base(verdict)
         verdict = verdict.noting(*self._overruled.notes)
         return (
             replace(verdict, reason=f"It mends {mended:,} of the corrections. {verdict.reason}") if mended else verdict
         )
+
+    def _keeps_new_terms(self) -> bool:
+        """A long term, or one with Latin letters, is learnt with no change to the word list."""
+        theirs, ours = (CheckedCorrections(each.model, self.inputs.terms).wrong for each in (self.champion, self.ours))
+        return len(ours) < len(theirs)
 
     def _against_champion(self, margin: float | None) -> Verdict:
         model, dev, confidence, notes = self.champion.model, self.inputs.dev, self.inputs.confidence, []
