@@ -89,6 +89,8 @@ def test_a_chain_of_updates_from_the_builtin_model(workspace, add, update, built
     report = run_from_spec(workspace, spec, tmp_path / "again", registers=False)["report"]
     assert "the same weights" in origin.compared_with(report)
     assert "will learn them again" in cli("models", "rollback", "segmenter-fast").err
+    assert "no champion now" in cli("models", "rollback", "segmenter-fast").err
+    assert default_model("segment") == "builtin:segmenter"
 
 
 def test_what_the_text_contract_forbids_is_nothing_to_learn():

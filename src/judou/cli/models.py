@@ -116,7 +116,10 @@ def rollback(name: Name, why: Why = "") -> None:
 
     registry = _registry(name)
     withdrawn = registry.champion(name)
-    say(f"{name} version {roll_back(registry, name, why).number} is the champion again.")
+    if champion := roll_back(registry, name, why):
+        say(f"{name} version {champion.number} is the champion again.")
+    else:
+        say(f"{name} has no champion now. In place of models:/{name}@champion, use the built-in model again.")
     if withdrawn and parent_of(withdrawn):
         say(
             f"The corrections and terms of version {withdrawn.number} are still in the data, and the next update that "
@@ -137,7 +140,8 @@ def history(name: Name, as_json: AsJson = False) -> None:
         say(f"{name} has no history yet. `judou models list` shows the registry.")
     else:
         rows = [
-            [m.when, m.who, m.action, str(m.previous or "-"), str(m.version), " ".join(m.why.split())] for m in found
+            [m.when, m.who, m.action, str(m.previous or "-"), str(m.version or "-"), " ".join(m.why.split())]
+            for m in found
         ]
         print_table(["when", "who", "action", "from", "to", "why"], rows)
 

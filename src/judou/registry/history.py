@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from typing import Literal
 
 from judou.errors import JudouError, without_passwords
+from judou.registry.parents import parent_of
 from judou.registry.versions import CHAMPION, Registry, Version
 from judou.runtime.bundle import load_bundle
 
@@ -27,7 +28,7 @@ class Move:
     """One move of the alias `champion` from the version `previous` to `version`, or one that the gate refused."""
 
     action: Action
-    version: int
+    version: int | None  # None after a rollback to the built-in model
     previous: int | None
     who: str
     when: str
@@ -66,11 +67,14 @@ def promote(registry: Registry, version: Version, why: str, who: str = "") -> No
         return
     if champion and who != THE_GATE:
         registry.set_tag(champion, REPLACED, now())
-    _move(registry, "promote", version, champion, why, who)
+    _move(registry, version.name, "promote", version, champion, why, who)
 
 
-def roll_back(registry: Registry, name: str, why: str) -> Version:
-    """Return to the latest former champion that was not itself rolled back."""
+def roll_back(registry: Registry, name: str, why: str) -> Version | None:
+    """Return to the latest former champion that was not itself rolled back.
+
+    Before the first update of a built-in model there was none, and then there is none again.
+    """
     champion = registry.champion(name)
     if champion is None:
         raise JudouError(f"{name} has no champion to roll back. `judou models list` shows the registry.")
@@ -78,13 +82,14 @@ def roll_back(registry: Registry, name: str, why: str) -> Version:
         v.number: v for v in registry.versions(name) if ROLLED_BACK not in v.tags and v.number != champion.number
     }
     former = (number for move in reversed(moves(registry, name)) for number in (move.version, move.previous))
-    target = next((eligible[number] for number in former if number in eligible), None)
-    if target is None:
+    target = next((eligible[number] for number in former if number and number in eligible), None)
+    if target:
+        check_loads(registry, target)
+    elif not ((parent := parent_of(champion)) and parent.is_builtin):
         raise JudouError(f"{name} had no champion before version {champion.number}. Use `judou models promote`.")
-    check_loads(registry, target)
     # The mark comes first: if this process dies here, the gate still leaves the version alone.
     registry.set_tag(champion, ROLLED_BACK, now())
-    _move(registry, "rollback", target, champion, why)
+    _move(registry, name, "rollback", target, champion, why)
     return target
 
 
@@ -95,15 +100,24 @@ def check_loads(registry: Registry, version: Version) -> None:
 
 
 def _move(
-    registry: Registry, action: Action, version: Version, previous: Version | None, why: str, who: str = ""
+    registry: Registry,
+    name: str,
+    action: Action,
+    version: Version | None,
+    previous: Version | None,
+    why: str,
+    who: str = "",
 ) -> None:
     who = who or os.environ.get("GITHUB_ACTOR") or getpass.getuser()
     why = without_passwords(why)[:_LONGEST_WHY]
-    move = Move(action, version.number, previous.number if previous else None, who, now(), why)
+    move = Move(action, version.number if version else None, previous.number if previous else None, who, now(), why)
     # Numbered, since machines' clocks differ; the version keeps two moves at once from sharing a tag.
-    key = f"{_MOVE}{len(moves(registry, version.name)) + 1:06}.{version.number}"
-    registry.set_alias(version, CHAMPION)
-    registry.set_model_tag(version.name, key, json.dumps(asdict(move), ensure_ascii=False))
+    key = f"{_MOVE}{len(moves(registry, name)) + 1:06}.{move.version or 0}"
+    if version:
+        registry.set_alias(version, CHAMPION)
+    else:
+        registry.delete_alias(name, CHAMPION)
+    registry.set_model_tag(name, key, json.dumps(asdict(move), ensure_ascii=False))
 
 
 def now() -> str:

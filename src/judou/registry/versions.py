@@ -136,6 +136,10 @@ class Registry:
         """Move an alias to this version."""
         self._client.set_registered_model_alias(version.name, alias, str(version.number))
 
+    def delete_alias(self, name: str, alias: str) -> None:
+        """Leave a model with no version of this alias."""
+        self._client.delete_registered_model_alias(name, alias)
+
 
 def _time(milliseconds: int) -> str:
     return datetime.fromtimestamp(milliseconds / 1000, UTC).isoformat(timespec="seconds")
