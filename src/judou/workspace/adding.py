@@ -20,7 +20,8 @@ from judou.data.splits import holdout_share
 from judou.data.validation.suites import Finding, Suites
 from judou.data.validation.validator import check_corrections, check_file, raise_errors
 from judou.errors import JudouError
-from judou.runtime.segment.entries import file_entries
+from judou.plurals import counted
+from judou.runtime.segment.entries import file_entries, read_entries
 from judou.tasks import TASKS
 from judou.tasks.sentence import TaskName
 from judou.text.decoding import decode
@@ -28,6 +29,7 @@ from judou.workspace import Workspace
 from judou.workspace.changing import Change, changing_data
 
 _NAME = re.compile(r"\w[\w.-]{0,63}")
+_MOST_SHOWN = 3
 
 
 @dataclass(frozen=True)
@@ -159,6 +161,8 @@ def _take_files(addition: Addition, corpus: Corpus, draft: Path, before: list[Co
         manifest.word_lists.append(_take_word_list(addition.word_list, addition.encoding, draft))
     if addition.term_list:
         manifest.term_lists.append(_take_word_list(addition.term_list, addition.encoding, draft))
+        spaced = [repr(word) for word, _ in read_entries(draft / manifest.term_lists[-1]) if len(word.split()) > 1]
+        findings += _skipped(spaced, "term", "with a space, where a model always cuts")
     if addition.corrections:
         findings += _take_corrections(addition, addition.corrections, corpus, draft, before, suites)
     raise_errors(findings)
@@ -181,8 +185,13 @@ def _take_corrections(
             name=name, number=number, format=addition.format, encoding=addition.encoding, column=addition.column
         )
     )
-    skipped = Finding("warning", "unmarked", f"{path}: {unmarked:,} texts have nothing marked, and are skipped.")
-    return check_corrections(suites, str(path), corrections, addition.task) + [skipped] * bool(unmarked)
+    findings = check_corrections(suites, str(path), corrections, addition.task)
+    return findings + _skipped(unmarked, "text", "with nothing marked")
+
+
+def _skipped(skipped: list[str], noun: str, cause: str) -> list[Finding]:
+    shown = "; ".join(skipped[:_MOST_SHOWN]) + "; …" * (len(skipped) > _MOST_SHOWN)
+    return [Finding("warning", "skipped", f"Skipped {counted(len(skipped), noun)} {cause}: {shown}.")] * bool(skipped)
 
 
 def _take_word_list(path: Path, encoding: str, draft: Path) -> str:
