@@ -16,6 +16,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 import judou
 from judou.builtin import builtin_folder
+from judou.registry.parents import builtin_parent, tags_of
 from judou.registry.tracking import Tracking
 from judou.registry.versions import BUNDLE_IN_MODEL, CHAMPION, Registry
 from judou.workspace import sqlite_uri
@@ -76,7 +77,7 @@ def start_server(tmp_path_factory):
 
 
 class Store:
-    """A SQLite registry of `segmenter-fast`: 1 and 2 are sound, 3 is damaged, and 4 is a punctuator."""
+    """Versions of `segmenter-fast`: 1 is sound, 2 an update of the built-in model, 3 damaged, 4 a punctuator."""
 
     def __init__(self, folder, bundles):
         self.database, self.sources = folder / "mlflow.db", [builtin_folder("builtin:segmenter"), bundles["fast"]]
@@ -88,6 +89,8 @@ class Store:
             if number == 3:
                 (bundle / "model.onnx").write_bytes(b"cut short")
             self.versions[number] = self.registry.add("segmenter-fast", folder / str(number), tracking.start("add"), {})
+        for key, value in tags_of(builtin_parent("builtin:segmenter")).items():
+            self.registry.set_tag(self.versions[2], key, value)
         self.promote(1)
 
     def promote(self, number):

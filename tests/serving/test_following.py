@@ -9,6 +9,7 @@ from threading import Event
 
 import pytest
 
+from judou.registry.history import roll_back
 from services import wait_until
 
 TEXT, NAME = "我们明天上午去图书馆借几本小说。", "segmenter-fast"
@@ -20,9 +21,15 @@ def metric(server):
 
 
 @pytest.fixture
-def serves(server, store, builtin, fast):
+def builtin_version(client):
+    return client.get("/v2/models/segmenter").json()["versions"][0]
+
+
+@pytest.fixture
+def serves(server, store, builtin, fast, builtin_version):
     """Waits for a reply by a version. Every request meanwhile must get the answer of the version that it names."""
     answers, seen, done = {"1": builtin.cut(TEXT), "2": fast.cut(TEXT)}, [], Event()
+    answers[builtin_version] = answers["1"]
     assert answers["1"] != answers["2"]
 
     def ask():
@@ -59,6 +66,17 @@ def test_it_follows_promotions_and_rollbacks_and_a_numbered_version_stays(server
     assert client.get("/v2/models/fixed").json()["versions"] == ["1"]
 
 
+def test_only_a_rollback_of_the_first_update_brings_back_the_built_in_model(store, serves, metric, builtin_version):
+    store.promote(2)
+    serves(2)
+    store.registry.delete_alias(NAME, "champion")
+    wait_until(lambda: metric("judou_registry_up") == 0, 30)
+    serves(2)
+    store.promote(2)
+    assert roll_back(store.registry, NAME, "") is None
+    serves(builtin_version)
+
+
 @pytest.mark.parametrize(("number", "cause"), [(3, "does not match its SHA-256"), (4, "for another task")])
 def test_it_goes_on_past_a_version_that_it_cannot_serve(server, client, store, serves, metric, number, cause):
     before = metric("judou_model_load_failures_total")
@@ -74,6 +92,7 @@ def test_it_goes_on_past_a_version_that_it_cannot_serve(server, client, store, s
 
 
 def test_it_goes_on_while_the_registry_fails_and_then_follows_again(server, store, serves, metric):
+    earlier = server.log.read_text()
     with closing(sqlite3.connect(store.database)) as database:
         database.execute("ALTER TABLE registered_models RENAME TO away")
         try:
@@ -83,6 +102,6 @@ def test_it_goes_on_while_the_registry_fails_and_then_follows_again(server, stor
             database.execute("ALTER TABLE away RENAME TO registered_models")
     store.promote(2)
     serves(2)
-    log = server.log.read_text()
+    log = server.log.read_text().removeprefix(earlier)
     assert log.count("cannot be looked up, so version 1 goes on serving") == log.count("answers again") == 1
     assert metric("judou_registry_up") == 1

@@ -93,6 +93,15 @@ def roll_back(registry: Registry, name: str, why: str) -> Version | None:
     return target
 
 
+def rolled_back_to_builtin(registry: Registry, name: str) -> str | None:
+    """The built-in model that the latest move went back to, if it did."""
+    made = moves(registry, name)
+    if not made or made[-1].version is not None:
+        return None
+    parent = parent_of(registry.find(f"models:/{name}/{made[-1].previous}"))
+    return parent.reference if parent else None
+
+
 def check_loads(registry: Registry, version: Version) -> None:
     """Raise an error unless the version's bundle loads."""
     with registry.bundle(version) as folder:

@@ -4,15 +4,12 @@ import logging
 from collections.abc import Callable
 from threading import Event
 from time import monotonic
-from typing import TYPE_CHECKING
 
 from judou.errors import JudouError
 from judou.serving import metrics
 from judou.serving.served import ServedModel
+from judou.serving.sources import Source
 from judou.serving.versions import LoadedVersion
-
-if TYPE_CHECKING:
-    from judou.registry.versions import Version
 
 _LONGEST_PAUSE = 300  # seconds between attempts at a version that fails
 
@@ -23,11 +20,11 @@ class Follower:
     """Polls the registry. Whatever goes wrong, the version in use goes on serving."""
 
     def __init__(
-        self, model: ServedModel, find: Callable[[], "Version"], load: Callable[["Version"], LoadedVersion], poll: float
+        self, model: ServedModel, find: Callable[[], Source], load: Callable[[Source], LoadedVersion], poll: float
     ) -> None:
         self._model, self._find, self._load, self._poll = model, find, load, poll
         self._is_up = True
-        self._failed: int | None = None  # the alias's version, while it cannot be loaded
+        self._failed: str | None = None  # the alias's version, while it cannot be loaded
         self._pause = self._next_attempt = 0.0
         metrics.REGISTRY_UP.labels(model.name).set_function(lambda: self._is_up)
         metrics.STALE.labels(model.name).set_function(lambda: self._failed is not None)
@@ -39,12 +36,12 @@ class Follower:
         while not stopping.wait(self._poll):
             if (wanted := self._look_up()) is None:
                 continue
-            if str(wanted.number) == self._model.current.version:
+            if wanted.version == self._model.current.version:
                 self._failed = None
-            elif wanted.number != self._failed or monotonic() >= self._next_attempt:
+            elif wanted.version != self._failed or monotonic() >= self._next_attempt:
                 self._try(wanted)
 
-    def _look_up(self) -> "Version | None":
+    def _look_up(self) -> Source | None:
         try:
             wanted = self._find()
         except Exception as error:  # each store and driver has errors of its own
@@ -57,7 +54,7 @@ class Follower:
         self._is_up = True
         return wanted
 
-    def _try(self, wanted: "Version") -> None:
+    def _try(self, wanted: Source) -> None:
         old = self._model.current
         try:
             new = self._load(wanted)
@@ -65,10 +62,10 @@ class Follower:
                 raise JudouError("It is a model for another task.")
         except Exception as error:
             # A broken download may work next time, but a damaged bundle should not be fetched at every poll.
-            self._pause = min(2 * self._pause, _LONGEST_PAUSE) if wanted.number == self._failed else self._poll
-            self._warn(f"version {wanted.number} cannot be loaded", error)
+            self._pause = min(2 * self._pause, _LONGEST_PAUSE) if wanted.version == self._failed else self._poll
+            self._warn(f"version {wanted.version} cannot be loaded", error)
             metrics.LOAD_FAILURES.labels(old.name).inc()
-            self._failed, self._next_attempt = wanted.number, monotonic() + self._pause
+            self._failed, self._next_attempt = wanted.version, monotonic() + self._pause
             return
         log.info("%s: version %s replaces version %s.", new.name, new.version, old.version)
         self._failed = None

@@ -4,18 +4,15 @@ import re
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from judou.builtin import PREFIX
 from judou.errors import JudouError
-from judou.loading import bundle_folder, open_registry
+from judou.loading import open_registry
 from judou.serving.following import Follower
 from judou.serving.predictors import Dictionaries
 from judou.serving.served import ServedModel, ServedModels
-from judou.serving.versions import LoadedVersion, load_version
-
-if TYPE_CHECKING:
-    from judou.registry.versions import Registry, Version
+from judou.serving.sources import local_source, registered_source
+from judou.serving.versions import load_version
 
 _NAMED = re.compile(r"(?P<name>[\w.-]+)=(?P<reference>.+)")
 _REGISTERED = re.compile(r"models:/*(?P<name>[^@/]*)(?:(?P<fixed>/\d+)|.*)")
@@ -48,18 +45,12 @@ def open_models(
     """Load every model. A fault here ends the command, since there is no older version to go on with."""
     models, followers = ServedModels(), []
     for name, reference in references.items():
-        if (registered := _REGISTERED.fullmatch(reference)) is None:
-            with bundle_folder(reference) as folder:
-                models[name] = ServedModel(load_version(name, folder, None, dictionaries), threads, queue)
-            continue
-        registry = open_registry(f"The reference {reference}")
-        find, load = partial(registry.find, reference), partial(_load_registered, registry, name, dictionaries)
+        find, load = partial(local_source, reference), partial(load_version, name, dictionaries)
+        if registered := _REGISTERED.fullmatch(reference):
+            find = partial(
+                registered_source, open_registry(f"The reference {reference}"), registered["name"], reference
+            )
         models[name] = ServedModel(load(find()), threads, queue)
-        if not registered["fixed"]:
+        if registered and not registered["fixed"]:
             followers.append(Follower(models[name], find, load, poll))
     return models, followers
-
-
-def _load_registered(registry: "Registry", name: str, dictionaries: Dictionaries, version: "Version") -> LoadedVersion:
-    with registry.bundle(version) as folder:
-        return load_version(name, folder, version.number, dictionaries)

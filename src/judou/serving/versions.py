@@ -1,13 +1,12 @@
 """Loads one version of a model, and tries it before it meets a request."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from time import perf_counter
 
 from judou.errors import JudouError
 from judou.runtime.bundle import load_bundle
-from judou.runtime.manifest import MANIFEST, file_digest
 from judou.serving.predictors import Dictionaries, Predict, Predictor, predictor_of
+from judou.serving.sources import Source
 from judou.tasks import task_of
 
 _COST_OF_A_THREAD = 50e-6  # seconds, to hand work over and take its result back
@@ -27,15 +26,15 @@ class LoadedVersion:
         return {"model_name": self.name, "model_version": self.version}
 
 
-def load_version(name: str, folder: Path, number: int | None, dictionaries: Dictionaries) -> LoadedVersion:
-    """Verify, load and try a bundle. One with no number in the registry is known by its manifest's digest."""
-    model = load_bundle(folder, threads=1)  # the cores are shared among requests
+def load_version(name: str, dictionaries: Dictionaries, source: Source) -> LoadedVersion:
+    """Verify, load and try a bundle."""
+    with source.folder() as folder:
+        model = load_bundle(folder, threads=1)  # the cores are shared among requests
     task, plain = task_of(model), predictor_of(model, Dictionaries()).with_options({})
     if fault := task.contract_fault(model, plain):
         raise JudouError(f"The model {name} breaks the text contract: {fault}. Serve another version.")
-    version = file_digest(folder / MANIFEST)[:12] if number is None else str(number)
     seconds = min(_seconds_for(plain, task.sample) for _ in range(5))
-    return LoadedVersion(name, version, predictor_of(model, dictionaries), seconds < _COST_OF_A_THREAD)
+    return LoadedVersion(name, source.version, predictor_of(model, dictionaries), seconds < _COST_OF_A_THREAD)
 
 
 def _seconds_for(predict: Predict, text: str) -> float:
