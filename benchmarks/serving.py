@@ -13,7 +13,6 @@ import socket
 import subprocess
 import sys
 import time
-import warnings
 from argparse import ArgumentParser
 from collections.abc import Callable
 from contextlib import suppress
@@ -200,7 +199,6 @@ def main() -> None:
     parser.add_argument("--poll", help="for `judou serve`, in place of its default")
     arguments = parser.parse_args()
     logging.getLogger("mlflow").setLevel(logging.ERROR)
-    warnings.filterwarnings("ignore", module="mlflow")
     for name in ("JUDOU_SERVE_TOKEN", "MLFLOW_HTTP_REQUEST_MAX_RETRIES"):  # importing the registry set the second
         os.environ.pop(name, None)
     os.environ |= {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false", "MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR": "false"}
