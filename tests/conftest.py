@@ -83,6 +83,11 @@ def punctuator(bundles):
     return judou.load(bundles["punctuate"])
 
 
+@pytest.fixture(scope="session")
+def builtin_punctuator():
+    return judou.load("builtin:punctuator")
+
+
 @pytest.fixture
 def trained_copy(trained, tmp_path, monkeypatch):
     """A copy of that workspace for a test to change, as the working directory."""

@@ -17,9 +17,11 @@ from judou.workspace.setting_up import version_data
 from judou_pipelines.local.updates import narrowed
 
 
-def run_stages(workspace, settings, folder, tasks=tuple(TASKS), registers=True):
+def run_stages(workspace, settings, folder, tasks=tuple(TASKS), registers=True, branches=None):
     data = {"data_hash": version_data(workspace), "store": object_store(workspace.root)}
-    return run_from_spec(workspace, RunSpec(**data, settings=settings, tasks=tasks), folder, registers)
+    return run_from_spec(
+        workspace, RunSpec(**data, settings=settings, tasks=tasks, branches=branches), folder, registers
+    )
 
 
 def run_update(workspace, folder, *assignments):

@@ -62,7 +62,11 @@ def assignments(encoder, punctuator_encoder=None):
         "spans.sentences=8",
         "student.epochs=4",
         "student.open_words=false",
+        "fast_punctuator.epochs=2",
+        "fast_punctuator.evaluations=1",
+        "fast_punctuator.mark_biases=[1]",
         "gate.floor.punctuate=0",
+        "gate.floor.fast_punctuate=0",
     ]
 
 

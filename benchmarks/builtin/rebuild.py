@@ -15,7 +15,7 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from judou.builtin import SEGMENTER, builtin_folder
+from judou.builtin import gold_folder
 from judou.data.manifest import Manifest
 from judou.workspace import Workspace
 from judou.workspace.adding import Addition, add_corpus
@@ -75,6 +75,13 @@ def add_words(workspace: Workspace, folder: Path) -> None:
         add(workspace, name, lines, credit, is_word_list=True)
 
 
+def run_and_export(workspace: Workspace, model: str, folder: str) -> None:
+    for command in (["run", "--model", model], ["models", "export", f"models:/{model}@champion", folder]):
+        subprocess.run([sys.executable, "-P", "-m", "judou", *command], cwd=workspace.root, check=True)
+    with (workspace.root / folder / "README.md").open("a", encoding="utf-8") as card:
+        card.write(LICENCE)
+
+
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
@@ -82,13 +89,10 @@ def main() -> None:
     arguments = parser.parse_args()
     workspace = init_workspace(arguments.workspace)
     shutil.copyfile(HERE / "judou.yaml", workspace.settings_file)
-    shutil.copytree(builtin_folder(SEGMENTER).with_name("gold"), workspace.data / "segment/starter-varied")
+    shutil.copytree(gold_folder(), workspace.data / "segment/starter-varied")
     add_text(workspace, arguments.folder)
     add_words(workspace, arguments.folder)
-    for command in (["run", "--task", "segment"], ["models", "export", "models:/segmenter-fast@champion", "segmenter"]):
-        subprocess.run([sys.executable, "-P", "-m", "judou", *command], cwd=workspace.root, check=True)
-    with (workspace.root / "segmenter/README.md").open("a", encoding="utf-8") as card:
-        card.write(LICENCE)
+    run_and_export(workspace, "segmenter-fast", "segmenter")
 
 
 if __name__ == "__main__":

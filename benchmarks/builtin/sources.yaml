@@ -1,4 +1,4 @@
-# The open text of builtin:segmenter, by its file's name. The model card repeats each credit.
+# The open text of the built-in models, by its file's name. The model card repeats each credit.
 text:
   commonvoice: {source: Mozilla Common Voice., terms: CC0}
   dialogue-crosswoz: {source: "CrossWOZ (Zhu et al. 2020, Tsinghua CoAI).", terms: Apache-2.0}
@@ -15,3 +15,9 @@ text:
 words:
   jieba: {source: jieba's dictionary (Sun Junyi)., terms: MIT}
   thuocl: {source: THUOCL (THUNLP)., terms: MIT}
+prose:
+  law: {source: "Statutes of the National Assembly of Vietnam, by way of underthesea.", terms: "official texts, outside copyright"}
+  novels-pd: {source: "Vũ Trọng Phụng, Khái Hưng, Nam Cao, Ngô Tất Tố, Thạch Lam and Hoàng Đạo, by way of Khu đọc mở.", terms: public domain by age}
+  tatoeba: {source: The contributors of tatoeba.org., terms: CC BY 2.0 FR}
+  wikipedia: {source: The contributors of the Vietnamese Wikipedia., terms: CC BY-SA 3.0}
+  xquad: {source: "XQuAD (Artetxe et al. 2019, DeepMind).", terms: CC BY-SA 4.0}

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from judou.builtin import PREFIX, SEGMENTER, builtin_folder
+from judou.builtin import PREFIX, PUNCTUATOR, SEGMENTER, builtin_folder
 from judou.errors import JudouError
 from judou.extras import REGISTRY_PACKAGES, require_train
 from judou.lineage import encoders_of, public_encoder, public_stage
@@ -23,7 +23,10 @@ if TYPE_CHECKING:
     from judou.tasks.sentence import TaskName
 
 # The champions to look for, in order, and then what to take if there is none.
-_PREFERRED = {"segment": ("segmenter", "segmenter-fast", SEGMENTER), "punctuate": ("models:/punctuator@champion",)}
+_PREFERRED = {
+    "segment": ("segmenter", "segmenter-fast", SEGMENTER),
+    "punctuate": ("punctuator", "punctuator-fast", PUNCTUATOR),
+}
 
 _UPGRADED_CARD = """
 ## What it holds of that text
@@ -57,7 +60,7 @@ def default_model(task: "TaskName") -> str:
     """What a command uses if it is given no model: the large champion, else the fast one, else the built-in model."""
     *champions, last = _PREFERRED[task]
     root = workspace_root()
-    if not champions or not (os.environ.get("MLFLOW_TRACKING_URI") or (root and (root / OWN_REGISTRY).exists())):
+    if not (os.environ.get("MLFLOW_TRACKING_URI") or (root and (root / OWN_REGISTRY).exists())):
         return last
     registry = _registry("A workspace's champion")
     return next((f"models:/{name}@champion" for name in champions if registry.champion(name)), last)

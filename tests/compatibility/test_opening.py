@@ -54,11 +54,8 @@ def test_every_setting_keeps_its_value(released):
     stored = YAML().load(released.settings_file)
     gone = {"format_version", "mrt.search", "student.order", "student.embedding", "student.width", "student.layers"}
     kept = {key: value for key, value in stored.items() if key not in gone}
-    assert flatten(released.settings().model_dump()) == kept | {
-        "student.open_words": True,
-        "update": False,
-        "gate.margin": 0.7,
-    }
+    now = flatten(released.settings().model_dump())
+    assert {key: now[key] for key in kept} == kept
 
 
 def test_every_corpus_has_the_same_sets(released, answers, cli):

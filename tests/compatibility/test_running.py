@@ -29,7 +29,7 @@ def test_a_run_is_compared_with_the_released_champions_which_can_be_replaced_and
 
 def test_a_version_that_was_rolled_back_stays_out(released, registry, tmp_path):
     settings = origin_of(registry, "punctuator/2").settings
-    run_stages(released, settings, tmp_path / "run", ["punctuate"])
+    run_stages(released, settings, tmp_path / "run", ["punctuate"], branches=["punctuate"])
     assert "the same as version 2, which was rolled back" in registry.versions("punctuator")[-1].tags["verdict"]
 
 

@@ -71,7 +71,7 @@ def test_a_runs_page_has_its_parts_in_order_and_shows_markup_as_text(followed, l
     assert Tracking(workspace.tracking_uri).text_of_launch(page.parent.name, "report/report.html") == page.read_text()
     sections = look_at(page.read_text())
     assert list(sections) == ["verdict", "data", "stages", "curves", "mrt", "scores", "confusion", "errors", "lineage"]
-    assert sections["verdict"].count("promoted") == 3 and "passes the floor" in sections["verdict"]
+    assert sections["verdict"].count("promoted") == 4 and "passes the floor" in sections["verdict"]
     assert "<img src=probe>.txt" in sections["data"] and "'<img src=probe onerror" in sections["data"]
     assert "<hr>" in sections["errors"]
     assert "judou run --from-version punctuator/1" in sections["lineage"]

@@ -42,7 +42,7 @@ class Site:
             "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "1",
         }
         long = ["punctuator.epochs=4", "punctuator.evaluations=24", "punctuator.dev_size=200"]
-        self.run = ["run", "--task=punctuate", *(f"--set={each}" for each in [*tiny.assignments(encoder), *long])]
+        self.run = ["run", "--model=punctuator", *(f"--set={each}" for each in [*tiny.assignments(encoder), *long])]
         self.step = 0
 
     def start(self, *arguments):

@@ -14,6 +14,7 @@ from ruamel.yaml import YAML
 
 import tiny
 from judou.data.dvc_store import hash_of, recorded_version
+from judou.workspace.adding import Addition, add_corpus
 from services import Service, answers, free_port, mlflow_server
 
 KEYS = {"AWS_ACCESS_KEY_ID": "a-key", "AWS_SECRET_ACCESS_KEY": "a-secret", "AWS_DEFAULT_REGION": "us-east-1"}
@@ -64,7 +65,7 @@ def tracking_uri(s3, postgres, checkout, tmp_path_factory):
         yield f"http://127.0.0.1:{port}"
 
 
-def test_publish_run_from_the_pointer_change_the_data_and_retrain_in_a_clone(
+def test_publish_run_from_the_pointer_add_a_correction_and_update_in_a_clone(
     s3, tracking_uri, workspace, encoders, tmp_path
 ):
     def run(module, *arguments, cwd=workspace.root, env=s3 | {"MLFLOW_TRACKING_URI": tracking_uri}):
@@ -75,12 +76,16 @@ def test_publish_run_from_the_pointer_change_the_data_and_retrain_in_a_clone(
 
     shutil.rmtree(workspace.data / "segment")
     tiny.store_settings(workspace, encoders("bert"), "cluster.remote=s3://team/dvc")
-    pointer, hashes = run("judou", "pipeline", "publish").strip(), [recorded_version(workspace.root)]
+    pointer, hashes = (
+        run("judou", "pipeline", "publish", "--model=punctuator").strip(),
+        [recorded_version(workspace.root)],
+    )
     (empty := tmp_path / "empty").mkdir()
     assert "punctuator version 1 (new) is the champion" in run("judou", "run", "--pointer", pointer, cwd=empty)
 
-    talk = workspace.data / "punctuate/starter-prose/talk.txt"
-    talk.write_text(talk.read_text() + "\nHôm nay trời đẹp quá, chúng ta đi chơi nhé?\n")
+    (tmp_path / "fixes.txt").write_text("hôm nay {trời; mưa} tôi ở nhà")
+    add_corpus(workspace, Addition("fixes", "punctuate", {}, corrections=tmp_path / "fixes.txt"))
+    workspace.store_setting("update", True)
     assert run("judou", "pipeline", "publish").strip() == pointer
     hashes.append(recorded_version(workspace.root))
     # What a runner checks out: no data, no cache and no registry.
@@ -98,7 +103,8 @@ def test_publish_run_from_the_pointer_change_the_data_and_retrain_in_a_clone(
     versions = json.loads(run("judou", "models", "list", "--json", **keyless))
     assert [each["tags"]["data_hash"] for each in versions] == hashes and hashes[0] != hashes[1]
     assert "challenger" in versions[1]["aliases"]
-    assert run("judou", "punctuate", talk, **keyless).endswith("nhé?\n")
+    (tmp_path / "speech.txt").write_text("hôm nay trời mưa tôi ở nhà")
+    assert "trời; mưa " in run("judou", "punctuate", tmp_path / "speech.txt", **keyless)
 
     run("dvc", "remote", "add", "--default", "team", "s3://team/dvc", cwd=clone)
     run("dvc", "pull", cwd=clone)

@@ -44,6 +44,13 @@ def test_it_segments_at_once_with_the_built_in_model_and_the_kernel(environment)
     assert (done.stdout, done.stderr) == ("我们 明天 去 图书馆 。\n", "")
 
 
+def test_it_punctuates_captions_at_once_with_the_built_in_model(environment):
+    done = run(
+        environment, "judou", "punctuate", "--capitalize", text="1\n00:00:01,000 --> 00:00:02,000\ntôi ở hà nội\n"
+    )
+    assert done.stdout == "1\n00:00:01,000 --> 00:00:02,000\nTôi ở Hà Nội.\n", done.stderr
+
+
 def test_it_punctuates(environment, bundles, punctuator):
     done = run(environment, "judou", "punctuate", "--model", bundles["punctuate"], text="mai em đi học không\n")
     assert done.stdout == punctuator.restore("mai em đi học không") + "\n", done.stderr

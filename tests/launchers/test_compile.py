@@ -4,6 +4,7 @@ import sys
 import pytest
 from ruamel.yaml import YAML
 
+from judou.models import MODELS
 from judou.pipeline.graph import select_stages
 from judou.settings.resolving import resolve_settings
 from judou.tasks import TASKS
@@ -26,15 +27,14 @@ def test_every_stage_runs_in_the_image_and_installs_nothing(spec):
 
 def test_only_resolve_register_and_report_are_never_cached(spec):
     uncached = {name for name, task in spec["root"]["dag"]["tasks"].items() if not task["cachingOptions"]}
-    assert uncached == {"resolve", "register-segment", "register-fast", "register-punctuate", "report"}
+    assert uncached == {"resolve", "report", *(f"register-{branch.replace('_', '-')}" for branch in MODELS)}
 
 
 def test_a_cached_stage_takes_only_its_own_plan(spec):
-    for name, task in spec["root"]["dag"]["tasks"].items():
-        if task["cachingOptions"]:
-            stage, _, kind = name.rpartition("-")
-            [parameter] = task["inputs"]["parameters"].values()
-            assert parameter["taskOutputParameter"]["outputParameterKey"] == f"{kind}_{stage.replace('-', '_')}"
+    for stage in (each for each in select_stages(resolve_settings({}), TASKS) if each.cached):
+        task = spec["root"]["dag"]["tasks"][f"{stage.function}-{stage.model.branch}".replace("_", "-")]
+        [parameter] = task["inputs"]["parameters"].values()
+        assert parameter["taskOutputParameter"]["outputParameterKey"] == stage.name.replace("/", "_")
 
 
 @pytest.mark.parametrize("by_option", [True, False])
@@ -62,6 +62,7 @@ def test_a_stage_that_is_switched_off_is_not_in_the_spec(cli, tmp_path, monkeypa
         "exec-label-fast",
         "exec-distill-fast",
         "exec-train-punctuator-punctuate",
+        "exec-train-fast-punctuator-fast-punctuate",
     }
 
 
@@ -75,7 +76,7 @@ def test_only_the_heavy_stages_go_to_the_pool_and_all_get_resources_and_secrets(
     spec, platform = YAML(typ="safe").load_all(text)
     pods = platform["platforms"]["kubernetes"]["deploymentSpec"]["executors"]
     heavy = {"train-segmenter-segment", "train-predictor-segment", "score-spans-segment", "finetune-mrt-segment"}
-    heavy |= {"label-fast", "distill-fast", "train-punctuator-punctuate"}
+    heavy |= {"label-fast", "distill-fast", "train-punctuator-punctuate", "train-fast-punctuator-fast-punctuate"}
     assert heavy < spec["root"]["dag"]["tasks"].keys()
     for name, task in spec["root"]["dag"]["tasks"].items():
         container, pod = spec["deploymentSpec"]["executors"][f"exec-{name}"]["container"], pods[f"exec-{name}"]

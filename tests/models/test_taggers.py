@@ -116,7 +116,7 @@ def test_frozen_layers_keep_their_pretrained_weights_and_other_scripts_are_dropp
 
 
 def test_training_windows_tile_the_text_and_start_elsewhere_each_epoch():
-    stream, random = Stream([(1,), (1, 2), (1, 2, 3)] * 40, [0] * 120), Random(0)
+    stream, random = Stream([(1,), (1, 2), (1, 2, 3)] * 40, [0] * 120, [0] * 120), Random(0)
     epochs = [training_windows(stream, 16, random) for _ in range(5)]
     for excerpts in epochs:
         assert [index for excerpt in excerpts for index in range(120)[excerpt.words]] == list(range(120))

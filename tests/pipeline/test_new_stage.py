@@ -44,7 +44,7 @@ def test_a_new_row_reaches_the_run_the_report_the_cluster_and_the_forecast(
     monkeypatch.setattr(graph, "STAGES", [*graph.STAGES, ROW])
 
     settings = tiny.settings(encoders("bert"), "punctuator.budget=500", "punctuator.int8_tolerance=null")
-    report = run_stages(workspace, settings, tmp_path / "run", ["punctuate"], registers=False)["report"]
+    report = run_stages(workspace, settings, tmp_path / "run", ["punctuate"], False, ["punctuate"])["report"]
     assert "- count_sets: 1 dev set, window 48." in (report / "report.md").read_text()
     assert ">count_sets</text>" in (report / "report.html").read_text()
     assert forecast("punctuate", [], settings).work["punctuate/count_sets"] == 7

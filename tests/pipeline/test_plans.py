@@ -17,10 +17,11 @@ from judou.tasks import TASKS
 FILES = {"segment/a/text.txt": "1", "punctuate/b/text.txt": "2"}
 ADAPTING = {"segment/adapt", "segment/adapt_mrt"}
 UPDATING = {stage.name for stage in STAGES if stage.continues}
-TEACHER, FAST, PUNCTUATE = (
+TEACHER, FAST, LARGE_PUNCTUATOR, FAST_PUNCTUATOR = (
     {stage.name for stage in STAGES if stage.model.branch == branch and stage.cached} - ADAPTING - UPDATING
-    for branch in ("segment", "fast", "punctuate")
+    for branch in ("segment", "fast", "punctuate", "fast_punctuate")
 )
+PUNCTUATE = LARGE_PUNCTUATOR | FAST_PUNCTUATOR
 SEGMENT = TEACHER | FAST
 SHIPPING = {"segment/export", "segment/evaluate", *FAST}
 PUNCTUATORS_DATA = {"punctuate/fetch", "punctuate/validate"}
@@ -54,7 +55,8 @@ def plans(encoders, tmp_path):
         (["adaptation.epochs=9"], {}, set()),
         (["label.budget=5"], {}, FAST),
         (["student.ngrams=5"], {}, FAST - {"fast/label"}),
-        (["punctuator.head=crf"], {}, PUNCTUATE - PUNCTUATORS_DATA),
+        (["punctuator.head=crf"], {}, LARGE_PUNCTUATOR - PUNCTUATORS_DATA),
+        (["fast_punctuator.pairs=5"], {}, FAST_PUNCTUATOR),
     ],
 )
 def test_a_change_reaches_only_the_stages_that_depend_on_it(plans, assignments, files, expected):

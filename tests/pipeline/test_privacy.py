@@ -20,19 +20,19 @@ from judou.text.codes import codes_of
 def test_no_registered_model_names_a_file_or_a_path(trained):
     workspace, _ = trained
     files = [path for path in workspace.state.glob("artifacts/*/artifacts/model/**/*") if path.is_file()]
-    assert sum(path.name == "bundle.json" for path in files) == 3
+    assert sum(path.name == "bundle.json" for path in files) == 4
     private = [str(workspace.root.parent), str(pytest.__path__[0]).partition("/.venv")[0], "text.txt", "talk.txt"]
     tags = [Registry(Tracking(workspace.tracking_uri)).champion(name).tags for name in MODEL_NAMES]
     assert not [each for each in private if each in json.dumps(tags)]
     assert not [(path.name, each) for path in files for each in private if each.encode() in path.read_bytes()]
 
 
-@pytest.mark.parametrize("stage", ["segment/export", "fast/distill"])
+@pytest.mark.parametrize("stage", ["segment/export", "fast/distill", "fast_punctuate/train_fast_punctuator"])
 def test_a_bundle_has_its_lineage_and_a_card_that_says_what_it_holds(trained, stage):
     bundle = trained[1][stage] / "bundle"
     stages = {each["stage"]: each for each in json.loads((bundle / "bundle.json").read_text())["lineage"]["stages"]}
     assert list(stages["fetch"]["settings"]) == ["data_sha256"]
-    assert stages["finetune_mrt"]["settings"]["mrt"]["lambda"] == 0.1
+    assert "punctuate" in stage or stages["finetune_mrt"]["settings"]["mrt"]["lambda"] == 0.1
     assert all(stage["run_id"] and stage["code"] for stage in stages.values())
     card = (bundle / "README.md").read_text()
     assert "model-written and model-labelled" in card

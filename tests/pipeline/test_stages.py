@@ -50,7 +50,7 @@ def summary(outputs, name):
     ("task", "models"),
     [
         ("segment", {"segmenter": "segment/export", "segmenter-fast": "fast/distill"}),
-        ("punctuate", {"punctuator": "punctuate/export"}),
+        ("punctuate", {"punctuator": "punctuate/export", "punctuator-fast": "fast_punctuate/train_fast_punctuator"}),
     ],
 )
 def test_training_again_gives_the_same_weights_and_no_second_version(trained, rerun, registry, task, models):
@@ -70,7 +70,7 @@ def test_the_student_learns_from_raw_text_word_lists_and_other_criteria_but_is_j
         add_corpus(trained_copy, Addition(name, "segment", {split: trained_copy.root / "new.txt"}, manifest))
     (trained_copy.root / "new.txt").write_text("\ufeff青鸾峰 20 ns\r\n")
     add_corpus(trained_copy, Addition("names", "segment", {}, word_list=trained_copy.root / "new.txt"))
-    outputs = rerun("segment", "student.open_words=true")
+    outputs = rerun("segment", "student.open_words=true", "mrt.keep=nll")
     lists = judou.load(outputs["fast/distill"] / "bundle")._engine.lists
     assert lists("青鸾峰") and lists("乌鲁木齐") and not lists("鸾峰青")
     assert all(each in (outputs["fast/distill"] / "bundle/README.md").read_text() for each in ("- names:", "THUOCL"))
@@ -101,7 +101,7 @@ def test_the_champion_is_scored_again_when_dev_changes(trained_copy, rerun, regi
     for path in trained_copy.data.glob("segment/*/text.txt"):
         lines = ["".join(line.split()) for line in path.read_text().splitlines()]
         path.write_text("\n".join(line[0] + " ".join(line[1:]) for line in lines))
-    outputs = rerun("segment")
+    outputs = rerun("segment", "mrt.keep=nll", branches=["segment"])
     first, second = registry.versions("segmenter")
     assert (first.aliases, second.aliases) == ([], ["challenger", "champion"])
     figures = json.loads(second.tags["gate"])["figures"]["mean"]
@@ -119,13 +119,13 @@ def test_a_new_default_criterion_reaches_the_champion(trained_copy, rerun, regis
     Manifest.read(folder).model_copy(update={"criterion": "life"}).write(folder)
     Tracking(trained_copy.tracking_uri).client.delete_registered_model("segmenter")
     for criterion in ("starter", "life"):
-        rerun("segment", f"default_criterion={criterion}")
+        rerun("segment", f"default_criterion={criterion}", "mrt.keep=nll", branches=["segment"])
         assert judou.load("models:/segmenter@champion").criterion == criterion
     assert "changes from starter to life" in registry.champion("segmenter").tags["verdict"]
 
 
 def test_dev_keeps_the_nll_weights_when_mrt_harms_them_and_nothing_is_registered_unasked(rerun, registry):
-    outputs = rerun("segment", "mrt.learning_rate=0.5", registers=False)
+    outputs = rerun("segment", "mrt.learning_rate=0.5", registers=False, branches=["segment"])
     mrt = summary(outputs, "segment/finetune_mrt")
     assert mrt.kept == "NLL" and mrt.mrt_dev_f1 < mrt.nll_dev_f1
     weights = [outputs[f"segment/{stage}"] / "model.safetensors" for stage in ("train_segmenter", "finetune_mrt")]

@@ -104,19 +104,23 @@ def test_each_champion_is_continued_from_the_registry_alone(trained_copy, add, u
     names, speech = ("segmenter", "segmenter-fast", "punctuator"), "hôm nay trời mưa tôi ở nhà nấu cơm"
     add("我们{明天去}图书馆。")
     add("hôm nay {trời; mưa} tôi ở nhà nấu cơm", task="punctuate")
-    assert {summary.fate for summary in update("default_criterion=starter", "gate.floor.punctuate=0").values()} == {
-        "promoted"
-    }
+    assert {
+        summary.fate
+        for summary in update(
+            "default_criterion=starter", "gate.floor.punctuate=0", "gate.floor.fast_punctuate=0"
+        ).values()
+    } == {"promoted"}
     large, fast, punctuator = (judou.load(f"models:/{name}/2") for name in names)
     assert all("明天去" in each.cut("我们明天去图书馆。") for each in (large, fast))
     assert "trời; mưa " in punctuator.restore(speech)
+    assert "trời; mưa " in judou.load("models:/punctuator-fast/2").restore(speech)
     assert default_model("segment") == "models:/segmenter@champion"
     for name, model in (("segmenter", large), ("segmenter-fast", fast)):
         assert list(model.cut_many(POSTS)) == list(judou.load(f"models:/{name}/1").cut_many(POSTS))
 
     # As a schedule runs it: every branch, with the champions that it finds.
     outputs = run_stages(trained_copy, trained_copy.settings(assignments=["update=true"]), tmp_path / "scheduled")
-    assert (outputs["report"] / "report.md").read_text().count("it has nothing new to learn") == 3
+    assert (outputs["report"] / "report.md").read_text().count("it has nothing new to learn") == 4
 
 
 def test_a_full_run_learns_the_corrections(trained_copy, add, encoders, tmp_path):
@@ -130,3 +134,14 @@ def test_a_full_run_learns_the_corrections(trained_copy, add, encoders, tmp_path
             and "2 of 2 corrections right" in registry.champion(name).tags["verdict"]
         )
         assert "卡泊三醇" in judou.load(f"models:/{name}@champion").cut("他用了卡泊三醇软膏。")
+
+
+def test_with_no_champion_the_builtin_punctuator_is_continued(workspace, add, update, builtin_punctuator):
+    assert default_model("punctuate") == "builtin:punctuator"
+    add("hôm nay {trời; mưa} tôi ở nhà", task="punctuate")
+    verdict = update()["fast_punctuate"]
+    assert "margin of 0.7 of builtin:punctuator" in verdict.reason and verdict.figures["case"]["gain"] == 0
+    assert default_model("punctuate") == "models:/punctuator-fast@champion"
+    model, other = judou.load(verdict.reference), "ông an đi từ hà nội vào huế"
+    assert "trời; mưa " in model.restore("hôm nay trời mưa tôi ở nhà")
+    assert model.restore(other, capitalize=True) == builtin_punctuator.restore(other, capitalize=True)

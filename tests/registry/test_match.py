@@ -13,7 +13,10 @@ from judou.registry.parents import base_of, builtin_parent, tags_of
 from judou.registry.versions import Version
 from judou.tasks import TASKS
 from judou.tasks.correction import Span
+from judou.tasks.punctuate.sentence import PunctuatedSentence
 from judou.tasks.segment.sentence import SegmentedSentence
+from judou.text.casing import LOWER, TITLE
+from rigging import with_case
 
 TASK = TASKS["segment"]
 PEGBOARD = TASK.correction_of("洞洞板装在玄关", [Span(0, 3)], "", 1)
@@ -82,3 +85,16 @@ def test_the_base_is_the_start_of_the_chain_or_the_oldest_link_that_is_left():
     versions = [Version("m", number, [], each, "", "", "") for number, each in tags.items()]
     bases = [base_of(SimpleNamespace(versions=lambda _: versions), version) for version in versions]
     assert [getattr(base, "number", base) for base in bases] == ["builtin:segmenter"] * 2 + [3, 3, 3, 6, 7]
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "kind"),
+    [(TITLE, LOWER, VerdictKind.NO_WORSE), (TITLE, TITLE, VerdictKind.NOT_BETTER), (LOWER, TITLE, VerdictKind.WORSE)],
+)
+def test_better_capitals_are_a_gain_and_worse_ones_stop_a_version_that_has_another(punctuator, ours, theirs, kind):
+    sentence = PunctuatedSentence(["Ông", "Lê", "An"], ["O", "O", "PERIOD"], "", 0)
+    dev = [TextSet("a", "dev", sentences=[sentence] * 40)]
+    inputs = GateInputs(TASKS["punctuate"], dev, {}, "", 0, 0.95, True, bool, 0.7, has_new_words=ours == LOWER)
+    challenger, champion = (Contender("one", with_case(punctuator, case), dev, []) for case in (ours, theirs))
+    verdict = Match(challenger, champion, champion, inputs).verdict()
+    assert verdict.kind == kind and verdict.figures["case"]["challenger"] == 100 * (ours == TITLE)

@@ -31,7 +31,7 @@ def narrowed(spec: RunSpec, registry: Registry, say: Callable[[str], None]) -> R
             for m in models
             if m.branch in parents and m not in able
         )
-        if not any(model.branch in parents for model in able):
+        if able and not any(model.branch in parents for model in able):
             notes.append(
                 f"The {able[-1].name} has no champion to continue. It needs a full run: `judou run --no-update`."
             )

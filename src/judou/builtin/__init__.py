@@ -6,8 +6,9 @@ from judou.errors import JudouError
 
 PREFIX = "builtin:"
 SEGMENTER = f"{PREFIX}segmenter"
+PUNCTUATOR = f"{PREFIX}punctuator"
 
-_NAMES = (SEGMENTER,)
+_NAMES = (SEGMENTER, PUNCTUATOR)
 
 
 def builtin_folder(reference: str) -> Path:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option, Typer
 
 from judou.cli.console import printable, say
-from judou.cli.options import Assignments, OnlyTask, Profile
+from judou.cli.options import Assignments, OnlyModel, OnlyTask, Profile
 from judou.cli.outputs import Force, check_replaceable
 from judou.cli.retrain import retrain
 from judou.data.corpora import find_corpora
@@ -75,13 +75,13 @@ def write_spec(
 
 
 @app.command()
-def publish(profile: Profile = None, assignments: Assignments = None) -> None:
+def publish(profile: Profile = None, model: OnlyModel = None, assignments: Assignments = None) -> None:
     """Push the data to the remote, and make it and the settings what the cluster's runs use from now on."""
     from judou_pipelines.cluster import publishing
 
     workspace = Workspace.nearest()
     settings = workspace.settings(profile, assignments or ())
-    spec, remote = current_run_spec(workspace, settings, say=say), publishing.remote_of(workspace, settings)
+    spec, remote = current_run_spec(workspace, settings, None, say, model), publishing.remote_of(workspace, settings)
     sent = publishing.publish(spec, remote, say)
     say(f"Published the data {spec.data_hash} and the profile {settings.profile}. Files sent: {sent}.")
     print(printable(pointer_in(str(remote))))

@@ -6,33 +6,44 @@ from typing import Annotated, Literal
 from typer import Option
 
 from judou.cli.console import print_json
-from judou.cli.options import AsJson, ModelReference, TextFile
+from judou.cli.options import AsJson, DefaultModel, TextFile
 from judou.cli.plain_text import is_undecided, plain_lines
-from judou.cli.streaming import byte_blocks, input_name, line_blocks, load_kind, whole_text
+from judou.cli.streaming import byte_blocks, input_name, line_blocks, load_kind, whole_text, whole_words
+from judou.errors import JudouError
+from judou.loading import default_model
 from judou.runtime.punctuate.captions.formats import find_format, read_captions
 from judou.runtime.punctuate.punctuator import Mark, Punctuator
-from judou.text.writing import with_capitals, with_marks
+from judou.runtime.punctuate.stream import Stream
 
 
 def punctuate(
     file: TextFile = "-",
-    model: ModelReference = "models:/punctuator@champion",
+    model: DefaultModel = None,
     file_format: Annotated[
         Literal["text", "srt", "vtt", "whisper"] | None,
         Option("--format", help="The input's format; found from its content or its extension if left out."),
     ] = None,
-    capitalize: Annotated[bool, Option("--capitalize", help="Start each sentence with a capital.")] = False,
+    capitalize: Annotated[bool, Option("--capitalize", help="Give sentences and names their capitals.")] = False,
     final_mark: Annotated[
         bool, Option(help="End each line, or the captions, with a mark. Turn it off for unfinished speech.")
     ] = True,
+    stream: Annotated[
+        bool,
+        Option("--stream", help="For live speech: read the input as one text, and write each word once it is final."),
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Punctuate Vietnamese text or captions. Each input line gives one output line."""
-    punctuator = load_kind(model, Punctuator)
+    punctuator = load_kind(default_model("punctuate") if model is None else model, Punctuator)
     name, blocks = input_name(file), byte_blocks(file, None if file_format else is_undecided)
     opening = next(blocks)
     blocks = chain([opening], blocks)
     found = file_format or find_format(file, opening.decode(errors="replace")) or "text"
+    if stream:
+        if as_json or found != "text":
+            raise JudouError("--stream reads and writes plain text. Leave it out for captions, and with --json.")
+        _punctuate_live(whole_words(blocks, name), punctuator.stream(capitalize, final_mark))
+        return
     if found == "text":
         lines = line_blocks(blocks, name)
         checked = chain.from_iterable(lines) if file_format else plain_lines(lines, name)
@@ -51,15 +62,19 @@ def _punctuate_lines(
 ) -> None:
     opens_sentence = True
     for line in lines:
-        marks = punctuator.label(line.split(), final_mark)
-        text, inserted = line, [mark.text for mark in marks]
-        if capitalize:  # a line of unfinished speech goes on with the sentence of the line before
-            text, opens_sentence = with_capitals(line, inserted, final_mark, opens_sentence or final_mark)
-        text = with_marks(text, inserted)
+        # A line of unfinished speech goes on with the sentence of the line before.
+        text, opens_sentence = punctuator.write(line, capitalize, final_mark, opens_sentence or final_mark)
         if as_json:
-            _print_marks(text, zip(line.split(), marks, strict=True))
+            _print_marks(text, zip(line.split(), punctuator.label(line.split(), final_mark), strict=True))
         else:
             print(text, flush=True)
+
+
+def _punctuate_live(chunks: Iterable[str], stream: Stream) -> None:
+    for chunk in chunks:
+        print(stream.extend(chunk), end="", flush=True)
+    if rest := stream.close():
+        print(rest.removesuffix("\n"), flush=True)
 
 
 def _print_marks(text: str, marks: Iterable[tuple[str, Mark]]) -> None:

@@ -8,7 +8,7 @@ from typer import Option
 
 from judou import load
 from judou.cli.console import printable, say
-from judou.cli.options import Assignments, OnlyTask, Profile
+from judou.cli.options import Assignments, OnlyModel, OnlyTask, Profile
 from judou.data.dvc_store import store_holding
 from judou.data.past_versions import past_corpora
 from judou.errors import JudouError
@@ -22,6 +22,7 @@ from judou.workspace import Workspace
 def run(
     profile: Profile = None,
     task: OnlyTask = None,
+    model: OnlyModel = None,
     assignments: Assignments = None,
     update: Annotated[
         bool | None,
@@ -36,7 +37,7 @@ def run(
 ) -> None:
     """Validate the data, train, score and register: the whole DAG, on this machine."""
     assignments = [*(assignments or ()), *([] if update is None else [f"update={str(update).lower()}"])]
-    if sum([from_version is not None, pointer is not None, bool(profile or assignments or task)]) > 1:
+    if sum([from_version is not None, pointer is not None, bool(profile or assignments or task or model)]) > 1:
         raise JudouError("--from-version and --pointer each bring their own settings and tasks. Give no others.")
     if pointer is not None:
         if not (found := Workspace.find()) and not os.environ.get("MLFLOW_TRACKING_URI"):
@@ -47,7 +48,7 @@ def run(
     else:
         workspace = Workspace.nearest()
         settings = workspace.settings(profile, assignments)
-        run_from_spec(workspace, current_run_spec(workspace, settings, task, say), cache, register)
+        run_from_spec(workspace, current_run_spec(workspace, settings, task, say, model), cache, register)
 
 
 def run_from_spec(workspace: Workspace, spec: RunSpec, cache: bool, register: bool) -> Path:
@@ -66,9 +67,12 @@ def run_from_spec(workspace: Workspace, spec: RunSpec, cache: bool, register: bo
         for task in () if spec.settings.update else spec.tasks:
             # Data that cannot be read is for the DAG to report, with a page and a failed MLflow run.
             with suppress(JudouError), past_corpora(spec.store, spec.data_hash, task) as corpora:
-                ahead = forecast(task, [text for corpus in corpora for text in corpus.sets()], spec.settings)
+                ahead = forecast(
+                    task, [text for corpus in corpora for text in corpus.sets()], spec.settings, spec.branches
+                )
                 starter |= any(corpus.manifest.starter for corpus in corpora)
-                say(ahead.data_use)
+                if ahead.data_use:
+                    say(ahead.data_use)
                 work |= ahead.work
         progress = Progress(say, work, set(cached_outputs(workspace.state).values()) if cache else set())
         folder = run_locally(workspace, spec, progress, cache, register)
@@ -102,6 +106,7 @@ def _reproduce(workspace: Workspace, reference: str, cache: bool) -> None:
         store=store,
         settings=origin.settings,
         tasks=[origin.model.task.name],
+        branches=[origin.model.branch],
         parents=origin.parents,
     )
     print(origin.compared_with(run_from_spec(workspace, spec, cache, register=False)))

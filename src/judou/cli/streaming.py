@@ -3,6 +3,7 @@
 import codecs
 import io
 from collections.abc import Callable, Iterator
+from itertools import chain
 from select import select
 from typing import TypeVar
 
@@ -59,6 +60,21 @@ def whole_text(blocks: Iterator[bytes], name: str) -> str:
             raise JudouError(f"{name} is over {_LARGEST_WHOLE // 10**6} MB, which is too much for captions. Split it.")
     decode(bytes(content), name)  # for its error, which names the line
     return content.decode()
+
+
+def whole_words(blocks: Iterator[bytes], name: str) -> Iterator[str]:
+    """The input as it arrives, cut only after white space."""
+    unfinished, line = bytearray(), 1
+    for block in chain(blocks, [None]):
+        end = 0 if block is None else max(map(block.rfind, b" \t\r\n")) + 1
+        if block is None or end:
+            content, unfinished = bytes(unfinished) + (block or b"")[:end], bytearray()
+            decode(content, name, first_line=line)  # for its error, which names the line
+            yield content.decode("utf-8-sig")
+            line += content.count(b"\n")
+        unfinished += (block or b"")[end:]
+        if len(unfinished) > LONGEST_LINE:
+            raise JudouError(f"{name}, line {line} has a word of over {LONGEST_LINE:,} bytes. Break it up.")
 
 
 def _whole_lines(blocks: Iterator[bytes]) -> Iterator[bytes]:

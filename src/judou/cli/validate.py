@@ -37,7 +37,6 @@ def validate(
 def _check(workspace: Workspace, task: TaskName, settings: Settings) -> int:
     """Returns the number of warnings."""
     from judou.data.validation import validator
-    from judou.data.validation.corrections import against_the_terms
 
     corpora = find_corpora(workspace.data, task)
     can_train(task, corpora, settings, say)
@@ -46,9 +45,7 @@ def _check(workspace: Workspace, task: TaskName, settings: Settings) -> int:
     except validator.InvalidData as invalid:
         _warn(invalid.warnings)
         raise
-    warnings = valid.messages(settings.keep_overlap)
-    warnings += (finding.message for finding in against_the_terms(corpora, valid.corrections))
-    _warn(warnings)
+    _warn(warnings := valid.messages(settings.keep_overlap))
     sentences = sum(len(text.sentences) for text in valid.sets)
     corrections = f" and {counted(len(valid.corrections), 'correction')}" * bool(valid.corrections)
     print(

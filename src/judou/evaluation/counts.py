@@ -24,6 +24,12 @@ def counts_by_set(model: Model, sets: Iterable[TextSet]) -> dict[str, Counts]:
     return {text.name: sentence_counts(model, text) for text in sets}
 
 
+def case_counts(model: Model, sets: Iterable[TextSet]) -> dict[str, Counts]:
+    """The model's counts of capitals on each set that has case."""
+    found = {text.name: text.task.case_counts(model, text.sentences) for text in sets}
+    return {name: np.array(counts, np.int64) for name, counts in found.items() if counts}
+
+
 def counts_of(text: TextSet, predicted: list[list[str]], left_out: Sequence[set[int]] = ()) -> Counts:
     """Count words, or marks on the unbroken text, as `score` does, but a sentence at a time.
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from judou.data.sentences import STARTER_NOTICE, TextSet
 from judou.data.validation.overlap import shared_text
 from judou.evaluation.calibration import answers_on, calibration_error
+from judou.evaluation.counts import case_counts, f1_of
 from judou.evaluation.known_words import load_known_words
 from judou.evaluation.mistakes import Mistakes
 from judou.evaluation.records import Result
@@ -41,6 +42,8 @@ def results_on(
             )
         predicted = predict(model, text)
         scores = score(text, predicted, is_known)
+        if cased := case_counts(model, [text]):
+            scores["case_f1"] = f1_of(cased[text.name])
         if answers_by_set is not None:
             answers_by_set[text.name] = predicted
         if mistakes is not None and text.name in deciding:

@@ -8,11 +8,11 @@ from judou.text.marks import LABELS
 
 _MEASURES = {"precision": "precision", "recall": "recall", "f1": "F1", "recall_iv": "IV recall"}
 _MEASURES |= {"recall_oov": "OOV recall"} | {f"{label.lower()}_f1": label for label in LABELS}
-_MEASURES |= {"calibration_error": "ECE"}
+_MEASURES |= {"case_f1": "case", "calibration_error": "ECE"}
 
 
 def score_tables(results: Sequence[Result]) -> list[str]:
-    """The results as a Markdown table, and then their notes. A mark's column is its F1."""
+    """The results as a Markdown table, and then their notes. The column of a mark, or of the case, is its F1."""
     shown = [key for key in _MEASURES if any(key in result.scores for result in results)]
     rows = [[r.name, *(f"{r.scores[key]:.2f}" if key in r.scores else "-" for key in shown)] for r in results]
     notes = "\n".join(dict.fromkeys(f"- {note}" for result in results for note in result.notes))

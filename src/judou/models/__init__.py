@@ -2,11 +2,14 @@
 
 from judou.errors import JudouError
 from judou.models.base import Branch, ModelKind
+from judou.models.fast_punctuator import FAST_PUNCTUATOR
 from judou.models.fast_segmenter import FAST_SEGMENTER
 from judou.models.punctuator import PUNCTUATOR
 from judou.models.segmenter import SEGMENTER
 
-MODELS: dict[Branch, ModelKind] = {model.branch: model for model in (SEGMENTER, FAST_SEGMENTER, PUNCTUATOR)}
+MODELS: dict[Branch, ModelKind] = {
+    model.branch: model for model in (SEGMENTER, FAST_SEGMENTER, PUNCTUATOR, FAST_PUNCTUATOR)
+}
 MODEL_NAMES = [model.name for model in MODELS.values()]
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 from judou.tasks.base import Task
 
 # A branch of the DAG ends in one model. Its name prefixes its stages and metrics, and is its key in gate.floor.
-Branch = Literal["segment", "fast", "punctuate"]
+Branch = Literal["segment", "fast", "punctuate", "fast_punctuate"]
 
 
 @dataclass(frozen=True)
@@ -25,10 +25,10 @@ class ModelKind:
     name: str  # in the registry
     branch: Branch
     task: Task
-    encoder_block: str  # the block of settings that names its encoder, or its teacher's
+    encoder_block: str  # the block of settings that names its encoder, or its teacher's; empty if there is none
     card: Card
     learns_from_raw_text: bool = False
     has_word_list: bool = False
     builtin: str | None = None  # what an update starts from where its task has no champion
-    compared_size: int = 5000  # characters or syllables on which the report compares it with the champion
+    sample_size: int = 5000  # characters or syllables that it reads in a few seconds
     mixes_channels: bool = False  # before int8 rounding, which takes time; see `smooth_quant`

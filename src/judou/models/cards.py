@@ -10,3 +10,4 @@ KNOWN_WORDS_NOTE = (
 CORRECTIONS_NOTE = (
     "It holds the terms, the corrected words, and runs of up to four characters or syllables of the corrections."
 )
+SPELLINGS_NOTE = f"`bundle.json`: spellings such as `iPhone`, if {FEWEST_SENTENCES} or more sentences have them."

@@ -12,6 +12,7 @@ _BASE_LAYERS = 12  # for `layers: null`
 _BACKWARD = 2  # a backward pass costs about two forward ones
 _INT8 = 0.3  # the cost of an exported layer
 _STUDENT = 0.06  # the cost of a character in the student's training
+_FAST_PUNCTUATOR = 0.15  # and of a syllable in the fast punctuator's
 
 
 class Cost(NamedTuple):
@@ -117,6 +118,11 @@ def distillation(sizes: DataSizes, settings: Settings) -> Cost:
     gold = _gold(sizes, settings)
     labelled = _within(sizes.total("train", "raw") - gold, settings.label.budget)
     return Cost(settings.student.epochs * (gold + labelled) * _STUDENT)
+
+
+def fast_punctuator_training(sizes: DataSizes, settings: Settings) -> Cost:
+    """The cost of training the fast punctuator, which has no budget."""
+    return Cost(settings.fast_punctuator.epochs * sizes.total("train") * _FAST_PUNCTUATOR)
 
 
 def _training_work(sizes: DataSizes, encoder: EncoderSettings) -> float:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from judou.models.base import Branch, ModelKind
+from judou.models.fast_punctuator import FAST_PUNCTUATOR
 from judou.models.fast_segmenter import FAST_SEGMENTER
 from judou.models.punctuator import PUNCTUATOR
 from judou.models.segmenter import SEGMENTER
@@ -205,6 +206,18 @@ STAGES = [
     ),
     _updating(PUNCTUATOR, "update", "punctuate/export"),
     *_judging(PUNCTUATOR, "punctuate/export", costs.evaluation(PUNCTUATOR)),
+    _training(
+        FAST_PUNCTUATOR,
+        "train_fast_punctuator",
+        {"corpus": "punctuate/validate"},
+        "Model",
+        reads=("precision", "fast_punctuator"),
+        libraries=(*_EXPORTING, "accelerate"),
+        reported=True,
+        cost=costs.fast_punctuator_training,
+    ),
+    _updating(FAST_PUNCTUATOR, "update", "fast_punctuate/train_fast_punctuator"),
+    *_judging(FAST_PUNCTUATOR, "fast_punctuate/train_fast_punctuator"),
 ]
 
 

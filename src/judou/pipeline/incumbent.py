@@ -55,7 +55,7 @@ class Incumbent:
         kind, raw = self.stage.plan.model, load_sets(corpus, "raw")
         sentences = [each for text in raw or load_sets(corpus, "dev", "test") for each in text.sentences]
         Random(0).shuffle(sentences)
-        sample = TextSet("", "raw", sentences=sentences).head(kind.compared_size).sentences
+        sample = TextSet("", "raw", sentences=sentences).head(kind.sample_size).sentences
         passages = passages_of(kind.task, sample, " " if raw or kind.task.has_spaces else "")
         differences = differences_on(kind.task, self._model, load_bundle(bundle), passages, _SHOWN_CHANGES)
         return Changes(against=name_of(self._origin), differences=differences)

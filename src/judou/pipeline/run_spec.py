@@ -27,13 +27,15 @@ class RunSpec(BaseModel):
     settings: Settings
     tasks: list[TaskName] = list(TASKS)  # those that the data can train
     scope: Scope | None = None
+    branches: list[Branch] | None = None  # narrows the run to these models, and those that they learn from
     # Narrows an update to these models. If it is None, a run continues the champions that it finds when it starts.
     parents: dict[Branch, Parent] | None = None
 
     @property
     def stages(self) -> list[Stage]:
         """The stages that the run needs."""
-        return select_stages(self.settings, self.tasks, [self.scope.branch] if self.scope else self.parents)
+        only = [self.scope.branch] if self.scope else self.parents or self.branches
+        return select_stages(self.settings, self.tasks, only)
 
     @classmethod
     def read(cls, uri: str) -> "RunSpec":
@@ -45,7 +47,7 @@ class RunSpec(BaseModel):
             stored = json.loads(content)
             if stored["format_version"] not in (1, 2):
                 raise JudouError(f"it has format {stored['format_version']}. Upgrade judou")
-            # The profile fills in the settings that a later judou has added. Format 1 has no parents.
+            # The profile fills in the settings that a later judou has added. Format 1 has no branches or parents.
             return cls(**stored | {"format_version": 2, "settings": resolve_settings(stored["settings"])})
         except (ValueError, LookupError, TypeError) as error:
             raise JudouError(f"Cannot read the pointer {uri}: {str(error).rstrip('.')}.") from error

@@ -6,6 +6,7 @@ from judou.data.corpora import Corpus, find_corpora, with_raw_text
 from judou.data.dvc_store import object_store
 from judou.data.past_versions import past_corpora
 from judou.errors import JudouError
+from judou.models import model_named
 from judou.models.segmenter.domains import corpora_to_adapt_to
 from judou.pipeline.run_spec import RunSpec
 from judou.settings.schema import Settings
@@ -18,13 +19,21 @@ Say = Callable[[str], None]
 
 
 def current_run_spec(
-    workspace: Workspace, settings: Settings, only: TaskName | None = None, say: Say = lambda _: None
+    workspace: Workspace,
+    settings: Settings,
+    only: TaskName | None = None,
+    say: Say = lambda _: None,
+    model: str | None = None,
 ) -> RunSpec:
-    """Version `data/` as it is now, and return the spec of a run that trains on it."""
+    """Version `data/` as it is now, and return the spec of a run that trains one task, one model or all on it."""
+    kind = model_named(model) if model else None
+    if kind and only not in (None, kind.task.name):
+        raise JudouError(f"The {kind.name} is no model of the task {only}. Leave out --task.")
     data_hash = version_data(workspace)
-    wanted = [only] if only else list(TASKS)
+    wanted = [kind.task.name] if kind else [only] if only else list(TASKS)
     tasks = [task for task in wanted if can_train(task, find_corpora(workspace.data, task), settings, say)]
-    return _run_spec(data_hash, object_store(workspace.root), settings, tasks)
+    spec = _run_spec(data_hash, object_store(workspace.root), settings, tasks)
+    return spec.model_copy(update={"branches": [kind.branch]}) if kind else spec
 
 
 def stored_run_spec(data_hash: str, store: str, settings: Settings, say: Say) -> RunSpec:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from judou.data.sentences import TextSet
 from judou.evaluation.corrections import CheckedCorrections
-from judou.evaluation.counts import Counts, counts_of
+from judou.evaluation.counts import Counts, case_counts, counts_of
 from judou.evaluation.scoring import predict
 from judou.registry.versions import Version
 from judou.runtime.taggers import Model
@@ -52,6 +52,10 @@ class Contender:
     def counts(self, left_out: LeftOut | None = None) -> dict[str, Counts]:
         """Its counts on each dev set."""
         return {t.name: counts_of(t, self._answers[t.name], left_out[t.name] if left_out else ()) for t in self.dev}
+
+    @cached_property
+    def case_counts(self) -> dict[str, Counts]:
+        return case_counts(self.model, self.dev)
 
     def wrong_answers(self, indices: set[int]) -> str:
         """What it gives for the first of these corrections, and what it should give."""

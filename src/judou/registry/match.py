@@ -21,6 +21,7 @@ from judou.tasks.base import Task
 from judou.tasks.correction import Correction
 
 DROPPED_TAG = "dropped_overlap"  # which held-out text its training left out; only whole lines if there is no tag
+CASE = "case"  # the row of a verdict's figures
 
 
 @dataclass(frozen=True)
@@ -53,20 +54,32 @@ class Match:
     is_behind_base: bool = field(default=False, init=False)
 
     def verdict(self) -> Verdict:
-        """It must break no correction. If it mends some it must be within the margin, and else clearly better."""
+        """It must break no correction. It must be clearly better, or within the margin if it gains in another way."""
         ours, champion = self.ours, self.champion
         if broken := ours.checked.wrong - champion.checked.wrong:
             reason = f"It breaks {len(broken):,} of the corrections that {champion.name} gets right"
             return Verdict(VerdictKind.BREAKS_CORRECTIONS, f"{reason}: {ours.wrong_answers(broken)}.")
         mended = len(champion.checked.wrong - ours.checked.wrong)
-        has_learnt = mended or self.inputs.has_new_words or self._keeps_new_terms()
+        on_case = self._on_case()
+        has_better_case = on_case is not None and on_case.kind == VerdictKind.BETTER
+        has_learnt = mended or has_better_case or self.inputs.has_new_words or self._keeps_new_terms()
         verdict = self._against_champion(self.inputs.margin if has_learnt else None)
         if verdict.kind == VerdictKind.NO_WORSE:
             verdict = self._against_base(verdict)
+        if on_case:
+            verdict = _with_case(verdict, on_case, champion.name)
         verdict = verdict.noting(*self._overruled.notes)
         return (
             replace(verdict, reason=f"It mends {mended:,} of the corrections. {verdict.reason}") if mended else verdict
         )
+
+    def _on_case(self) -> Verdict | None:
+        """The same comparison for the capitals; None if dev has too little text with case."""
+        if not self.ours.case_counts:
+            return None
+        theirs = ChampionScores(self.champion.name, self.champion.case_counts, self._trained_on_by_any)
+        verdict = against_champion(self.ours.case_counts, theirs, self.inputs.confidence)
+        return verdict if verdict.figures else None
 
     def _keeps_new_terms(self) -> bool:
         """A long term, or one with Latin letters, is learnt with no change to the word list."""
@@ -135,3 +148,15 @@ class Match:
             return {}
         with past_corpora(inputs.store, data_hash, inputs.task.name) as corpora:
             return trained_on(corpora, dropped, inputs.dev)
+
+
+def _with_case(verdict: Verdict, on_case: Verdict, champion: str) -> Verdict:
+    """Better marks do not excuse clearly worse capitals."""
+    case = on_case.figures[MEAN]
+    verdict = replace(verdict, figures=verdict.figures | {CASE: case})
+    scores = f"case F1 {case['challenger']:.2f} against {case['champion']:.2f}"
+    if verdict.passed and case["high"] < 0:
+        return Verdict(
+            VerdictKind.WORSE, f"Its capitals are clearly worse than those of {champion}: {scores}.", verdict.figures
+        )
+    return verdict.noting(f"On capitals it has {scores}.")

@@ -46,4 +46,4 @@ def _convolutional(folder: Path, spec: dict[str, Any], threads: int) -> "Model":
     return Segmenter(ArrayEngine(decoder))
 
 
-_LOADERS = {"flat": _flat, "tagger": _tagger, "student": _convolutional}
+_LOADERS = {"flat": _flat, "tagger": _tagger, "recurrent": _tagger, "student": _convolutional}

@@ -20,16 +20,23 @@ class Lattice:
 
     def viterbi(self) -> list[int]:
         """The path of tags with the highest score."""
+        best, came_from = self._forward()
+        return _traced(int((best + self.end).argmax()), came_from)
+
+    def settled_path(self) -> list[int]:
+        """The start of that path, as far as no text after this one could change it."""
+        best, came_from = self._forward()
+        paths = np.array([_traced(tag, came_from) for tag in np.flatnonzero(np.isfinite(best)).tolist()])
+        return list(paths[0, : np.append((paths == paths[0]).all(0), False).argmin()].tolist())
+
+    def _forward(self) -> tuple[Scores, NDArray[np.int8]]:
         best = self.start + self.emissions[0]  # (tags,)
         came_from = np.empty(self.emissions.shape, np.int8)
         for position in range(1, len(self.emissions)):
             steps = best[:, None] + self.transitions  # (from, to)
             came_from[position] = steps.argmax(0)
             best = steps.max(0) + self.emissions[position]
-        path = [int((best + self.end).argmax())]
-        for pointers in came_from[:0:-1]:
-            path.append(int(pointers[path[-1]]))
-        return path[::-1]
+        return best, came_from
 
     @cached_property
     def alpha(self) -> Scores:
@@ -64,3 +71,10 @@ class Lattice:
         for step in range(1, len(tags)):
             score += self.transitions[tags[step - 1], tags[step]] + self.emissions[first + step, tags[step]]
         return float(np.exp(min(score - self.log_partition, 0)))
+
+
+def _traced(last: int, came_from: NDArray[np.int8]) -> list[int]:
+    path = [last]
+    for pointers in came_from[:0:-1]:
+        path.append(int(pointers[path[-1]]))
+    return path[::-1]

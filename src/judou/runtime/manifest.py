@@ -16,6 +16,7 @@ WEIGHTS = "model.onnx"
 FLAT_WEIGHTS = "model.bin"
 TOKENIZER = "tokenizer.json"
 NGRAMS = "ngrams.npz"
+PAIRS = "pairs.npy"
 NGRAM_SCORES = "corrections.npy"  # only in a tagger that has learnt corrections
 
 
@@ -51,6 +52,7 @@ class _Kind(NamedTuple):
 
 _KINDS = {
     "tagger": _Kind(_tagger_spec, (WEIGHTS, TOKENIZER)),
+    "recurrent": _Kind(_tagger_spec, (WEIGHTS, TOKENIZER, PAIRS)),
     "flat": _Kind(FlatSpec, (FLAT_WEIGHTS,)),
     "student": _Kind(_convolutional_spec, (WEIGHTS, NGRAMS)),
 }
@@ -74,7 +76,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     if not (folder / MANIFEST).is_file():
         raise JudouError(
             f"{folder} is not a bundle: it has no {MANIFEST}. "
-            "Give a bundle folder, builtin:segmenter, or a registry URI such as models:/segmenter@champion."
+            "Give a bundle folder, a name such as builtin:segmenter, or a URI such as models:/segmenter@champion."
         )
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())

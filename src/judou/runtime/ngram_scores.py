@@ -46,6 +46,11 @@ class NgramScores:
         places = self.keys.searchsorted(keys).clip(max=len(self.keys) - 1)
         return self.scores[places] * (self.keys[places] == keys)[..., None]
 
+    def added_to(self, scores: NDArray[np.float32], keys: Keys) -> NDArray[np.float32]:
+        """A network's scores with those of the units' runs. Its scores of the cases, after the tags', stay."""
+        added = self.of(keys).sum(1)
+        return scores + np.pad(added, ((0, 0), (0, scores.shape[1] - added.shape[1])))
+
     def save(self, path: Path) -> None:
         """As one array of records, since the same scores must give the same bytes."""
         table = np.empty(len(self.keys), [("key", "<u8"), ("scores", "<f4", self.scores.shape[1:])])
@@ -66,4 +71,4 @@ class CorrectedNetwork:
     table: NgramScores
 
     def __call__(self, ids: Ids, positions: Ids) -> NDArray[np.float32]:
-        return self.network(ids, positions) + self.table.of(run_keys(ids, positions)).sum(1)
+        return self.table.added_to(self.network(ids, positions), run_keys(ids, positions))

@@ -1,7 +1,7 @@
 """What a network needs around it to become a model: input ids in, tag paths out."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import accumulate, chain
 
 import numpy as np
@@ -32,6 +32,14 @@ class Spec:
     transitions: list[list[float]] = field(default_factory=list)
     end: list[float] = field(default_factory=list)
     mark_bias: float = 0.0  # taken off the score of "no mark" before decoding
+    calibration: list[float] = field(default_factory=lambda: [1.0, 0.0])  # slope and offset, for a mark's log-odds
+    # If it is not None, the scores of the cases follow those of the tags. It has `iPhone` for `iphone`.
+    spellings: dict[str, str] | None = None
+    state_size: int = 0  # of a recurrent network
+
+    def with_no_crf(self, tags: int) -> "Spec":
+        """The same, with zeros for the CRF's scores."""
+        return replace(self, start=[0.0] * tags, transitions=[[0.0] * tags] * tags, end=[0.0] * tags)
 
     def frame(self, units: Sequence[Unit], criterion: str = "") -> tuple[Ids, Ids]:
         """The input of one window, and the position of each unit's first subword in it."""

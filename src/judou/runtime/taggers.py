@@ -1,13 +1,15 @@
-"""Puts together the models that run an encoder: the BERT-CRF segmenter and the punctuator."""
+"""Puts together the models that score tags: the BERT-CRF segmenter and the punctuators."""
 
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
 from tokenizers import Tokenizer
 
-from .manifest import NGRAM_SCORES, TOKENIZER, WEIGHTS, read_manifest
+from .manifest import NGRAM_SCORES, PAIRS, TOKENIZER, WEIGHTS, read_manifest
 from .ngram_scores import CorrectedNetwork, NgramScores
 from .punctuate.punctuator import Punctuator
+from .punctuate.recurrent import RecurrentNetwork
 from .segment.array_engine import ArrayEngine
 from .segment.crf_decoder import CrfDecoder
 from .segment.segmenter import Segmenter
@@ -34,7 +36,13 @@ def onnx_network(path: Path, threads: int | None = None) -> Network:
 
 def tagger_parts(folder: Path, threads: int | None = None) -> tuple[Spec, Tokenizer, Network]:
     """What `assemble` takes, from a tagger's bundle."""
-    manifest, network = read_manifest(folder), onnx_network(folder / WEIGHTS, threads)
+    manifest = read_manifest(folder)
+    spec = Spec(**manifest["spec"])
+    network: Network = (
+        RecurrentNetwork(spec, folder / WEIGHTS, np.load(folder / PAIRS))
+        if spec.state_size
+        else onnx_network(folder / WEIGHTS, threads)
+    )
     if NGRAM_SCORES in manifest["files"]:
         network = CorrectedNetwork(network, NgramScores.load(folder / NGRAM_SCORES))
-    return Spec(**manifest["spec"]), Tokenizer.from_file(str(folder / TOKENIZER)), network
+    return spec, Tokenizer.from_file(str(folder / TOKENIZER)), network

@@ -65,6 +65,17 @@ common:
     head_learning_rate: 1.0e-3
     mark_biases: [0, 0.5, 1, 1.5]
     int8_tolerance: 0.5
+  fast_punctuator:
+    <<: *fit
+    warmup: 0.05
+    learning_rate: 5.0e-3
+    syllables: 16000
+    pairs: 200000
+    dropout: 0.3
+    repeats: 4
+    mark_biases: [0, 0.5, 0.75, 1, 1.25, 1.5]
+    evaluations: 3
+    dev_size: 50000
   cluster:
     host: null
     namespace: kubeflow
@@ -88,7 +99,7 @@ common:
     encoder_volume: null
 
 quick:
-  gate: {floor: {segment: 60, fast: 55, punctuate: 10}}
+  gate: {floor: {segment: 60, fast: 55, punctuate: 10, fast_punctuate: 10}}
   segmenter: {layers: 3, epochs: 2, learning_rate: 1.5e-4, batch_tokens: 300, budget: 20000, evaluations: 2, dev_size: 3000}
   predictor: {frozen_layers: 10, epochs: 1, batch_tokens: 500, budget: 5000, evaluations: 1, dev_size: 1500}
   spans: {sentences: 24, max_length: 16}
@@ -96,11 +107,12 @@ quick:
   label: {budget: 30000}
   student: {epochs: 15, batch_tokens: 1000}
   punctuator:
-    {head: bilstm, layers: 8, frozen_layers: 4, epochs: 2, learning_rate: 2.0e-4, batch_tokens: 260, budget: 16000,
+    {layers: 8, frozen_layers: 4, epochs: 2, learning_rate: 2.0e-4, batch_tokens: 260, budget: 16000,
      evaluations: 2, dev_size: 2500}
+  fast_punctuator: {epochs: 6, batch_tokens: 1000}
 
 cpu:
-  gate: {floor: {segment: 75, fast: 60, punctuate: 20}}
+  gate: {floor: {segment: 75, fast: 60, punctuate: 20, fast_punctuate: 15}}
   segmenter:
     {layers: 8, frozen_layers: 2, epochs: 2, learning_rate: 1.0e-4, batch_tokens: 600, budget: 200000, evaluations: 2,
      dev_size: 20000}
@@ -110,12 +122,13 @@ cpu:
   label: {budget: 3000000}
   student: {epochs: 8, batch_tokens: 8000}
   punctuator:
-    {head: bilstm, frozen_layers: 6, epochs: 3, learning_rate: 1.0e-4, batch_tokens: 520, budget: 300000,
+    {frozen_layers: 6, epochs: 3, learning_rate: 1.0e-4, batch_tokens: 520, budget: 300000,
      evaluations: 2, dev_size: 15000}
+  fast_punctuator: {epochs: 4, batch_tokens: 8000}
 
 # 3,000 subwords stand for the segmentation paper's 64 sentences.
 paper:
-  gate: {floor: {segment: 85, fast: 70, punctuate: 30}}
+  gate: {floor: {segment: 85, fast: 70, punctuate: 30, fast_punctuate: 20}}
   segmenter:
     {window: 256, epochs: 10, learning_rate: 2.0e-5, head_learning_rate: 2.0e-5, batch_tokens: 3000, budget: null,
      evaluations: 10, dev_size: null}
@@ -127,3 +140,4 @@ paper:
   punctuator:
     {window: 192, frozen_layers: 0, epochs: 15, learning_rate: 5.0e-5, head_learning_rate: 5.0e-5, batch_tokens: 6000,
      mark_biases: [0], budget: null, evaluations: 15, dev_size: null}
+  fast_punctuator: {epochs: 6, batch_tokens: 8000}

@@ -2,6 +2,7 @@
 
 from pydantic import Field
 
+from judou.models.fast_punctuator.settings import FastPunctuatorSettings
 from judou.models.fast_segmenter.settings import LabelSettings, StudentSettings
 from judou.models.punctuator.settings import PunctuatorSettings
 from judou.models.segmenter.settings import (
@@ -23,6 +24,7 @@ class Floors(Strict):
     segment: float = Field(ge=0, le=100, description="Least dev F1 of a champion `segmenter`.")
     fast: float = Field(ge=0, le=100, description="Least dev F1 of a champion `segmenter-fast`.")
     punctuate: float = Field(ge=0, le=100, description="Least dev F1 of a champion `punctuator`.")
+    fast_punctuate: float = Field(ge=0, le=100, description="Least dev F1 of a champion `punctuator-fast`.")
 
 
 class GateSettings(Strict):
@@ -52,5 +54,6 @@ class Settings(Strict):
     label: LabelSettings
     student: StudentSettings
     punctuator: PunctuatorSettings
+    fast_punctuator: FastPunctuatorSettings
     gate: GateSettings
     cluster: Cluster

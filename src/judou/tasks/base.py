@@ -97,6 +97,13 @@ class Task(ABC):
     def is_labelled(self, line: str, among_partial: bool) -> bool:
         """Whether a line with no braces is a whole correction. `among_partial` says that other lines have braces."""
 
+    def case_counts(self, model: Any, sentences: Sequence[Sentence]) -> list[tuple[int, int]]:
+        """For each sentence, the capitalised words that the model has right, and its own and the true ones together.
+
+        It is empty if the text has no case to restore.
+        """
+        return []
+
     def forbidden(self, correction: Correction) -> list[int]:
         """The places at which a correction asks for what the text contract forbids."""
         return []

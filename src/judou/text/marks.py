@@ -50,8 +50,11 @@ class _Piece(NamedTuple):
     trailing: str
 
 
-def read_words(pieces: Sequence[str], finished: bool = True) -> list[Word]:
-    """One Word for each piece from `split_syllables`. If not `finished`, the sentence goes on after the last."""
+def read_words(pieces: Sequence[str], finished: bool = True, earlier: Word | None = None) -> list[Word]:
+    """One Word for each piece from `split_syllables`.
+
+    If not `finished`, the sentence goes on after the last. `earlier` is the spoken word before the first, if any.
+    """
     words: list[Word] = []
     spoken: list[int] = []
     tails: dict[int, list[str]] = {}  # all that stands between a spoken word, by its rank, and the next
@@ -73,7 +76,7 @@ def read_words(pieces: Sequence[str], finished: bool = True) -> list[Word]:
     for rank, parts in tails.items():
         index, tail = spoken[rank], " ".join(parts).replace(BLANK, "")
         if _first_label(tail) != "O":
-            before = words[spoken[rank - 1]] if rank else None
+            before = words[spoken[rank - 1]] if rank else earlier
             after = [words[each].core for each in spoken[rank + 1 : rank + 3]]
             if len(after) == 2 and rank + 1 in tails and _first_label("".join(tails[rank + 1])) in SENTENCE_ENDS:
                 after.pop()  # it is in the next sentence

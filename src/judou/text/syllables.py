@@ -15,6 +15,7 @@ SAID = r"[[\p{L}\p{N}]--[\p{Extended_Pictographic}\p{Default_Ignorable_Code_Poin
 BLANK = "⁆"  # stands for each character of a citation; like a closing bracket, it stays before an inserted mark
 LONGEST_CACHED = 64  # characters of a token
 
+_LONGEST_CITATION = 200  # characters
 _NOTE_WORDS = "cần|ghi chú|chú thích|gc|nguồn|liên kết hỏng|sửa|citation|note|nb"
 _NOTE = rf"(?i:{_NOTE_WORDS}|{unicodedata.normalize('NFD', _NOTE_WORDS)})(?![\p{{L}}\p{{M}}])[^\[\]]{{0,40}}"
 _RAISED = "[⁰¹²³⁴-⁹⁽⁾]"
@@ -28,6 +29,7 @@ _CITATION = regex.compile(
     rf"(?:(?<=\S)|(?!{_RAISED}++\p{{L}})){_RAISED}++(?:,{_RAISED}++)*+"
 )
 _SIGN_OF_CITATION = regex.compile(rf"\[|\( ?[?!.…]|{_RAISED}")
+_BRACKET = regex.compile(r"[(\[]")
 _ENTITY = regex.compile(r"&#?\w{2,8};")  # left by a web page; its `;` is no mark
 _CLOSE, _OPEN = r"[\p{Pe}\p{Pf}]{0,8}", r"""[\p{Ps}\p{Pi}"]{0,3}"""
 _LETTER = rf"[{SAID}&&\p{{L}}]"
@@ -48,6 +50,13 @@ def split_syllables(tokens: Sequence[str]) -> list[tuple[str, ...]]:
     if _SIGN_OF_CITATION.search(text):
         tokens = _CITATION.sub(_blanked, text).split(" ")
     return [_cached_pieces(token) if len(token) <= LONGEST_CACHED else _pieces(token) for token in tokens]
+
+
+def ends_inside_citation(text: str) -> bool:
+    """Whether more tokens might complete a citation that has begun, so that it is too early to split the text."""
+    end = f"{text[-_LONGEST_CITATION:]} "
+    begun = (_CITATION.match(end, bracket.start(), partial=True) for bracket in _BRACKET.finditer(end))
+    return any(each and each.partial for each in begun)
 
 
 def _blanked(citation: regex.Match[str]) -> str:

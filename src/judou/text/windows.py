@@ -15,11 +15,13 @@ class Window(NamedTuple):
     keep_stop: int
 
 
-def overlapping_windows(sizes: Iterable[int], limit: int) -> Iterator[Window]:
-    """Windows of at most `limit` subwords whose kept parts tile the units. No unit may exceed half the limit."""
+def overlapping_windows(sizes: Iterable[int], limit: int, keep_start: int = 0) -> Iterator[Window]:
+    """Windows of at most `limit` subwords whose kept parts tile the units from `keep_start` on.
+
+    No unit may exceed half the limit.
+    """
     offsets = [0, *accumulate(sizes)]
     count, margin = len(offsets) - 1, limit // 6
-    keep_start = 0
     while keep_start < count:
         start = bisect_left(offsets, offsets[keep_start] - margin)
         stop = bisect_right(offsets, offsets[start] + limit) - 1

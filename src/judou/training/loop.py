@@ -38,15 +38,16 @@ def train(
     context: TrainContext,
     dev_decides: bool,
     may_keep_start: bool = False,
+    make_optimizer: Callable[[Any, Any], torch.optim.Optimizer] | None = None,
 ) -> TrainState:
     """Train the model, one step for each batch, and score dev as often as the settings ask.
 
     The model is left in eval mode: at its best dev checkpoint if `dev_decides`, and else at the last step. With
-    `may_keep_start`, the weights that it starts from compete too.
+    `may_keep_start`, the weights that it starts from compete too. The optimiser is AdamW, unless another is made.
     """
     accelerator = accelerator_for(context.precision)
     model.to(accelerator.device)
-    optimizer = _adamw(model, settings)
+    optimizer = (make_optimizer or _adamw)(model, settings)
     checkpoints = Checkpoints(context.checkpoints, model, optimizer)
     state = checkpoints.resume()
     steps = len(batches)

@@ -7,7 +7,7 @@ import numpy as np
 from judou.data.corpora import Corpus, corrections_of
 from judou.data.sentences import TextSet, sentences_of
 from judou.data.validation.consistency import consistency_warnings
-from judou.data.validation.corrections import against_the_rules, settled, uncovered
+from judou.data.validation.corrections import against_the_rules, against_the_terms, settled, uncovered
 from judou.data.validation.overlap import SHORTEST_SENTENCE, shared_text
 from judou.data.validation.suites import Finding, Suites
 from judou.errors import JudouError
@@ -92,7 +92,7 @@ def validate(corpora: list[Corpus], keep_overlap: bool) -> Validated:
             faults[_DEV_IN_TEST] = (shared_text(deciding, text.sentences)[1] >= _MOSTLY).tolist()
         findings += suites.run(text.name, text.sentences, faults)
     corrections, disagreements = settled(corrections_of(corpora))
-    findings += disagreements
+    findings += disagreements + against_the_terms(corpora, corrections)
     for index, text in enumerate(held_out if corrections else ()):
         kept[index] = text.with_sentences(uncovered(text.sentences, corrections))
         if covered := len(text.sentences) - len(kept[index].sentences):

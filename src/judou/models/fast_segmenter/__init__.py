@@ -21,5 +21,5 @@ FAST_SEGMENTER = ModelKind(
     learns_from_raw_text=True,
     has_word_list=True,
     builtin=SEGMENTER,
-    compared_size=200_000,
+    sample_size=200_000,
 )

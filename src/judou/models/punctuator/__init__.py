@@ -1,7 +1,7 @@
 """The punctuator: an encoder that labels each syllable with the mark after it."""
 
 from judou.models.base import Card, ModelKind
-from judou.models.cards import TOKENIZER_NOTE
+from judou.models.cards import SPELLINGS_NOTE, TOKENIZER_NOTE
 from judou.tasks import TASKS
 
 PUNCTUATOR = ModelKind(
@@ -9,6 +9,6 @@ PUNCTUATOR = ModelKind(
     branch="punctuate",
     task=TASKS["punctuate"],
     encoder_block="punctuator",
-    card=Card("Vietnamese punctuator", (TOKENIZER_NOTE,)),
+    card=Card("Vietnamese punctuator", (TOKENIZER_NOTE, SPELLINGS_NOTE)),
     mixes_channels=True,
 )

@@ -11,19 +11,18 @@ from random import Random
 import numpy as np
 import regex
 import torch
-from numpy.typing import NDArray
 
-from judou.data.sentences import TextSet, can_judge, sentences_of
-from judou.evaluation.counts import mean_f1
+from judou.data.sentences import TextSet, can_judge
 from judou.lineage import FEWEST_SENTENCES
+from judou.models.punctuation.prose import Prose, spellings_of
+from judou.models.punctuation.tuning import tuned
 from judou.models.punctuator.settings import PunctuatorSettings
 from judou.models.tagger.network import Tagger
 from judou.models.tagger.partial_labels import with_corrections
-from judou.runtime.punctuate.punctuator import Punctuator
-from judou.runtime.spec import Ids, Unit
+from judou.runtime.spec import Unit
 from judou.runtime.units import word_reader
 from judou.tasks.correction import Correction
-from judou.text.marks import LABELS, read_words
+from judou.text.marks import LABELS, model_view
 from judou.training.batches import batches_by_length, within_budget
 from judou.training.checkpoints import TrainState
 from judou.training.encoders import Pretrained, freeze_lowest, load_pretrained, replace_embeddings
@@ -39,6 +38,7 @@ class Stream:
 
     units: list[Unit]
     tags: list[int]
+    cases: list[int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,13 +57,14 @@ def train_punctuator(
     context: TrainContext,
     corrections: Sequence[Correction] = (),
 ) -> tuple[Tagger, TrainState]:
-    """Train the punctuator, and choose its mark bias on dev. Returns it at its best checkpoint."""
+    """Train the punctuator, and tune it on dev. Returns it at its best checkpoint."""
     torch.manual_seed(context.seed)
     random = Random(context.seed)
     pretrained = load_pretrained(settings, "punctuate")
-    spec = pretrained.spec
-    streams = [_stream(each, pretrained) for each in text]
-    rows = _drop_foreign_rows(pretrained, _common_tokens(text, pretrained))
+    corpora = list(map(Prose.of, text))
+    spec = replace(pretrained.spec, spellings=spellings_of(corpora))
+    streams = [_stream(prose, pretrained) for prose in corpora]
+    rows = _drop_foreign_rows(pretrained, _common_tokens(corpora, pretrained))
     freeze_lowest(pretrained.model, settings.frozen_layers)
     tagger = Tagger(pretrained.model, rows, pretrained.tokenizer, spec, settings.head)
     if tagger.lstm is not None:
@@ -71,20 +72,19 @@ def train_punctuator(
 
     batches: list[list[TrainingWindow]] = []
     for _ in range(settings.epochs):
-        corpora = [training_windows(stream, spec.window, random) for stream in streams]
-        epoch = within_budget(corpora, lambda window: window.words.stop - window.words.start, settings.budget, random)
+        windows = [training_windows(stream, spec.window, random) for stream in streams]
+        epoch = within_budget(windows, lambda window: window.words.stop - window.words.start, settings.budget, random)
         batches += batches_by_length(epoch, lambda window: window.subwords, settings.batch_tokens, random)
 
     def loss_of(batch: list[TrainingWindow]) -> torch.Tensor:
         frames = [spec.frame(window.stream.units[window.words]) for window in batch]
-        return tagger.nll(frames, [window.stream.tags[window.words] for window in batch])
+        cases = [window.stream.cases[window.words] for window in batch if spec.spellings is not None]
+        return tagger.nll(frames, [window.stream.tags[window.words] for window in batch], cases)
 
     dev_decides = can_judge(dev)
     biases = settings.mark_biases if dev_decides else settings.mark_biases[:1]
     steps, either_loss = with_corrections(tagger, batches, loss_of, corrections, settings.batch_tokens, random)
-    return tagger, train(
-        tagger, steps, either_loss, lambda: _choose_bias(tagger, dev, biases), settings, context, dev_decides
-    )
+    return tagger, train(tagger, steps, either_loss, lambda: _tune(tagger, dev, biases), settings, context, dev_decides)
 
 
 def training_windows(stream: Stream, window: int, random: Random) -> list[TrainingWindow]:
@@ -98,25 +98,16 @@ def training_windows(stream: Stream, window: int, random: Random) -> list[Traini
     return windows
 
 
-def _stream(text: TextSet, pretrained: Pretrained) -> Stream:
-    unit = word_reader(pretrained.tokenizer, pretrained.spec.unknown_id)
-    stream = Stream([], [])
-    for sentence in text.sentences:
-        for word, label in zip(read_words(sentence.words), sentence.labels, strict=True):
-            if word.spoken:
-                stream.units.append(unit(word.core))
-                stream.tags.append(LABELS.index(label))
-            elif label != "O" and stream.tags and LABELS[stream.tags[-1]] == "O":  # the runtime hides bare symbols too
-                stream.tags[-1] = LABELS.index(label)
-    return stream
+def _stream(prose: Prose, pretrained: Pretrained) -> Stream:
+    units = list(map(word_reader(pretrained.tokenizer, pretrained.spec.unknown_id), prose.cores))
+    return Stream(list(map(units.__getitem__, prose.words.tolist())), prose.tags.tolist(), prose.cases.tolist())
 
 
-def _common_tokens(text: list[TextSet], pretrained: Pretrained) -> set[int]:
+def _common_tokens(corpora: list[Prose], pretrained: Pretrained) -> set[int]:
     """A row that was kept for a rare foreign word would show that the text has it."""
     unit = word_reader(pretrained.tokenizer, pretrained.spec.unknown_id)
-    distinct = {tuple(sentence.words) for sentence in sentences_of(text)}
-    sentences = Counter(token for words in distinct for token in {token for word in words for token in unit(word)})
-    return {token for token, count in sentences.items() if count >= FEWEST_SENTENCES}
+    counts = sum((prose.sentence_counts(list(map(model_view, prose.cores))) for prose in corpora), Counter[str]())
+    return {token for word, count in counts.items() if count >= FEWEST_SENTENCES for token in unit(word)}
 
 
 def _drop_foreign_rows(pretrained: Pretrained, seen: set[int]) -> torch.Tensor:
@@ -136,18 +127,12 @@ def _drop_foreign_rows(pretrained: Pretrained, seen: set[int]) -> torch.Tensor:
 def _start_at_the_labels_shares(tagger: Tagger, streams: list[Stream]) -> None:
     """Through a new BiLSTM, the encoder would learn first that marks are rare, and flatten its output to say so."""
     counts = 1 + np.bincount([tag for stream in streams for tag in stream.tags], minlength=len(LABELS))
-    tagger.output.bias.data.copy_(torch.from_numpy(np.log(counts / counts.sum())))
+    tagger.output.bias.data[: len(LABELS)].copy_(torch.from_numpy(np.log(counts / counts.sum())))
 
 
-def _choose_bias(tagger: Tagger, dev: list[TextSet], biases: list[float]) -> float:
-    """Set the bias that dev likes best, and return its F1. The network reads each window once."""
-    answers: dict[bytes, NDArray[np.float32]] = {}
-
-    def network(ids: Ids, positions: Ids) -> NDArray[np.float32]:
-        if (key := ids.tobytes() + positions.tobytes()) not in answers:
-            answers[key] = tagger.network(ids, positions)
-        return answers[key]
-
-    scores = [mean_f1(Punctuator(replace(tagger.spec, mark_bias=b), tagger.tokenizer, network), dev) for b in biases]
-    tagger.mark_bias.fill_(biases[scores.index(max(scores))])
-    return max(scores)
+def _tune(tagger: Tagger, dev: list[TextSet], biases: list[float]) -> float:
+    """Set the bias and the calibration that dev chooses, and return its F1."""
+    spec, f1 = tuned(tagger.spec, tagger.tokenizer, tagger.network, dev, biases)
+    tagger.mark_bias.fill_(spec.mark_bias)
+    tagger.calibration.copy_(torch.tensor(spec.calibration))
+    return f1

@@ -16,6 +16,7 @@ from torch import Tensor, nn
 from torchcrf import CRF
 
 from judou.errors import JudouError
+from judou.models.punctuation.loss import CASE_WEIGHT, case_loss
 from judou.models.tagger.bilstm import read_padded
 from judou.models.tagger.crf import bmes_crf
 from judou.models.tagger.settings import Head
@@ -23,6 +24,7 @@ from judou.runtime.manifest import TOKENIZER
 from judou.runtime.spec import Ids, Spec
 from judou.runtime.taggers import Model, assemble
 from judou.tasks import task_named
+from judou.text.casing import CASES
 from judou.training.batches import padded
 
 TAGGER_WEIGHTS = "model.safetensors"
@@ -35,7 +37,9 @@ class Tagger(nn.Module):
     """Scores each tag for each unit of a text: a character for the segmenter, a syllable for the punctuator."""
 
     rows: Tensor  # token id -> row of the embedding table, which may hold only some of the vocabulary
-    mark_bias: Tensor  # a buffer, so that it stays with the checkpoint on which dev chose it
+    # Buffers, so that they stay with the checkpoint on which dev chose them.
+    mark_bias: Tensor
+    calibration: Tensor
 
     def __init__(self, encoder: Any, rows: Tensor, tokenizer: Tokenizer, spec: Spec, head: Head) -> None:
         super().__init__()
@@ -45,55 +49,65 @@ class Tagger(nn.Module):
             encoder.pooler = None
         self.register_buffer("rows", rows)
         self.register_buffer("mark_bias", torch.zeros((), dtype=torch.float32))
+        self.register_buffer("calibration", torch.tensor(spec.calibration))
         task = task_named(spec.task)
         width, tags = encoder.config.hidden_size, len(task.tags)
         self.dropout = nn.Dropout(0.1)
         self.lstm = nn.LSTM(width, width // 2, 2, batch_first=True, bidirectional=True) if "bilstm" in head else None
-        self.output = nn.Linear(width, tags)
+        self.tags = tags
+        self.output = nn.Linear(width, tags + CASES * (spec.spellings is not None))
         self.crf = bmes_crf() if task.tags_mark_words else CRF(tags, batch_first=True) if "crf" in head else None
 
     def forward(
         self, ids: Tensor, positions: Tensor, attention: Tensor | None = None, mask: Tensor | None = None
     ) -> Tensor:
-        """The emissions: each tag's score for each unit. The masks may be left out where nothing is padded."""
+        """Each unit's score for each tag, and perhaps each case. The masks may be left out where nothing is padded."""
         hidden = self.encoder(input_ids=self.rows[ids], attention_mask=attention)[0]  # (batch, subwords, width)
         hidden = hidden.gather(1, positions[..., None].expand(-1, -1, hidden.shape[-1]))  # (batch, units, width)
         with torch.autocast(ids.device.type, enabled=False):
             hidden = self.dropout(hidden.float())
             if self.lstm is not None:
                 hidden = self.lstm(hidden)[0] if mask is None else read_padded(self.lstm, hidden, mask)
-            return self.output(hidden)  # (batch, units, tags)
+            return self.output(hidden)  # (batch, units, scores)
 
     def emissions(self, frames: Sequence[Frame]) -> tuple[Tensor, Tensor]:
         """Pad the frames into a batch. Returns (batch, units, tags) scores and their (batch, units) mask."""
+        scores, mask = self._scores(frames)
+        return scores[..., : self.tags], mask
+
+    def _scores(self, frames: Sequence[Frame]) -> tuple[Tensor, Tensor]:
         ids, attention = padded([ids for ids, _ in frames], self.rows.device)
         positions, mask = padded([positions for _, positions in frames], self.rows.device)
         return self(ids, positions, attention, mask), mask
 
-    def nll(self, frames: Sequence[Frame], gold: Sequence[Sequence[int]]) -> Tensor:
-        """The negative log-likelihood per unit."""
-        emissions, mask = self.emissions(frames)
-        tags, _ = padded(gold, mask.device)
+    def nll(self, frames: Sequence[Frame], gold: Sequence[Sequence[int]], cases: Sequence[Any] = ()) -> Tensor:
+        """The negative log-likelihood per unit, with that of the cases if their labels are given."""
+        scores, mask = self._scores(frames)
+        emissions, (tags, _) = scores[..., : self.tags], padded(gold, mask.device)
         if self.crf is None:
-            return nn.functional.cross_entropy(emissions[mask], tags[mask])
-        return -self.crf(emissions, tags, mask, reduction="token_mean")
+            loss = nn.functional.cross_entropy(emissions[mask], tags[mask])
+        else:
+            loss = -self.crf(emissions, tags, mask, reduction="token_mean")
+        if cases:
+            loss = loss + CASE_WEIGHT * case_loss(scores[mask][:, self.tags :], padded(cases, mask.device)[0][mask])
+        return loss
 
     @torch.no_grad()
     def network(self, ids: Ids, positions: Ids) -> NDArray[np.float32]:
-        """One window's emissions. It stands in for the ONNX session, so that dev is scored with the code that ships."""
-        return self.emissions([(ids, positions)])[0][0].cpu().numpy()
+        """One window's scores. It stands in for the ONNX session, so that dev is scored with the code that ships."""
+        return self._scores([(ids, positions)])[0][0].cpu().numpy()
 
     @property
     def spec(self) -> Spec:
-        """What the runtime needs around the network, with the current CRF scores and mark bias."""
-        tags, crf = self.output.out_features, self.crf
-        return replace(
-            self._spec,
-            start=crf.start_transitions.tolist() if crf else [0.0] * tags,
-            transitions=crf.transitions.tolist() if crf else [[0.0] * tags] * tags,
-            end=crf.end_transitions.tolist() if crf else [0.0] * tags,
-            mark_bias=self.mark_bias.item(),
+        """What the runtime needs around the network, with the current CRF scores, mark bias and calibration."""
+        spec, crf = (
+            replace(self._spec, mark_bias=self.mark_bias.item(), calibration=self.calibration.tolist()),
+            self.crf,
         )
+        if crf is None:
+            return spec.with_no_crf(self.tags)
+        start, steps, end = (each.tolist() for each in (crf.start_transitions, crf.transitions, crf.end_transitions))
+        return replace(spec, start=start, transitions=steps, end=end)
 
     def as_model(self) -> Model:
         """The runtime's Segmenter or Punctuator, running on these torch weights."""

@@ -28,8 +28,6 @@ from judou.tasks.correction import Correction
 from judou.tasks.sentence import Sentence
 from judou.training.batches import batches_by_length
 
-CONTEXT = 5000  # characters or syllables; the encoder must read each twice
-
 _STEPS, _RATE, _DECAY = 40, 0.6, 0.003
 _BATCH = 8000  # units
 # Negative log-likelihoods: what a correction and an insert must reach, and how much other text may lose.
@@ -52,15 +50,19 @@ def updated_scores(
     network: Network,
     corrections: Sequence[Correction],
     texts: Sequence[Sequence[Sentence]],
+    budget: int,
     seed: int,
 ) -> NgramScores | None:
-    """The network's table of scores with the corrections learnt, or None if it gets them all right as it is."""
+    """The network's table of scores with the corrections learnt, or None if it gets them all right as it is.
+
+    It keeps its other answers on `budget` units of the texts.
+    """
     model, random = assemble(spec, tokenizer, network), Random(seed)
     checked = CheckedCorrections(model, corrections)
     if not checked.wrong:
         return None
     examples, unit = (
-        examples_for(model, checked, [], texts, CONTEXT, random),
+        examples_for(model, checked, [], texts, budget, random),
         UNIT_READERS[spec.task](tokenizer, spec.unknown_id),
     )
 
@@ -69,6 +71,7 @@ def updated_scores(
 
     def read(correction: Correction, limit: float | None, weight: float | None) -> _Text:
         emissions = spec.emissions(network, list(map(unit, correction.sentence.units())), spec.default_criterion)
+        emissions = emissions[:, : len(spec.start)]  # not the cases
         emissions[:, 0] -= spec.mark_bias
         return _Text(correction, keys_of(correction), torch.from_numpy(emissions).float(), limit, weight)
 

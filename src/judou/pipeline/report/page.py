@@ -105,11 +105,13 @@ def _model_view(history: StageHistory, pipeline: PipelineRun) -> ModelView:
         corpus, _, split = result.name.partition("/")
         row = rows.setdefault(corpus, ScoreRow(corpus, corpus in trained, {}))
         row.cells[split] = result.scores["f1"], champion.get(result.name)
+        if "case_f1" in result.scores:
+            row.cells[f"{split} case"] = result.scores["case_f1"], None
     if registered.version:
         options = ["--from-version", f"{kind.name}/{registered.version}"]
     else:
         changed = (f"--set={each}" for each in assignments_for(pipeline.settings))
-        options = ["--no-register", "--task", kind.task.name, "--profile", pipeline.settings.profile, *changed]
+        options = ["--no-register", "--model", kind.name, "--profile", pipeline.settings.profile, *changed]
     ordered = sorted(rows.values(), key=lambda row: not row.in_domain)
     return ModelView(kind, registered, evaluated, ordered, shlex.join(["judou", "run", *options]))
 

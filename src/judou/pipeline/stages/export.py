@@ -43,7 +43,7 @@ def export(stage: StageContext, corpus: Path, trained: Path) -> Summary:
     tagger.tokenizer.save(str(bundle / TOKENIZER), pretty=False)
     if corrections := load_corrections(corpus):  # training may have left some wrong, and rounding may undo others
         parts = spec, tagger.tokenizer, onnx_network(bundle / WEIGHTS)
-        if table := updated_scores(*parts, corrections, context_of(corpus), stage.settings.seed):
+        if table := updated_scores(*parts, corrections, context_of(corpus), model.sample_size, stage.settings.seed):
             table.save(bundle / NGRAM_SCORES)
     complete_bundle(stage, "tagger", spec, corpus, f"ONNX, {chosen.stem}")
 

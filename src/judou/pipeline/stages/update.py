@@ -1,4 +1,4 @@
-"""Teaches a large champion the corrections."""
+"""Teaches the corrections to a model that scores tags: the large segmenter, or either punctuator."""
 
 from pathlib import Path
 
@@ -18,8 +18,8 @@ def update(stage: StageContext, corpus: Path) -> Summary:
         spec, tokenizer, network = tagger_parts(parent)
         if stage.plan.model.task.has_criteria and spec.default_criterion != stage.settings.default_criterion:
             return other_criterion(stage, spec.default_criterion)
-        corrections = load_corrections(corpus)
-        scores = updated_scores(spec, tokenizer, network, corrections, context_of(corpus), stage.settings.seed)
+        corrections, budget = load_corrections(corpus), stage.plan.model.sample_size
+        scores = updated_scores(spec, tokenizer, network, corrections, context_of(corpus), budget, stage.settings.seed)
         if scores is None:
             return skipped(stage, "it has nothing new to learn")
         return write_update(stage, corpus, parent, spec, lambda bundle: scores.save(bundle / NGRAM_SCORES))

@@ -1,20 +1,24 @@
 """The Vietnamese punctuator."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
+from typing import NamedTuple
 
 import numpy as np
 from tokenizers import Tokenizer
 
-from ...text.marks import LABELS, MARKS, SENTENCE_ENDS, Word, read_words
+from ...text.casing import CASES, in_all_caps, spelt
+from ...text.marks import LABELS, Word, read_words
 from ...text.syllables import split_syllables
 from ...text.writing import with_capitals, with_marks
 from ..arguments import many_texts, one_text
+from ..lattice import Scores
 from ..spec import Network, Spec
 from ..units import word_reader
-
-_NO_MARK = LABELS.index("O")
+from .decoding import Decoder, by_group, inserted
+from .scorers import scorer_for
+from .stream import Stream
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,8 +33,24 @@ class Mark:
 _NOTHING = Mark("O", "", 1.0)
 
 
+class _Reading(NamedTuple):
+    split: list[tuple[str, ...]]  # the pieces of each token
+    words: list[Word]  # for each piece; the rest is for each spoken one
+    spoken: list[Word]
+    scores: Scores
+    emissions: Scores
+    tags: list[int]
+
+
+class Written(NamedTuple):
+    """A punctuated text, and whether the text after it opens a sentence."""
+
+    text: str
+    ends_sentence: bool
+
+
 class Punctuator:
-    """Inserts punctuation. Get one from `judou.load`; threads may share it."""
+    """Inserts punctuation, and restores capitals. Get one from `judou.load`; threads may share it."""
 
     # Punctuation has one criterion, which needs no name.
     criterion = ""
@@ -40,53 +60,59 @@ class Punctuator:
         self._spec = spec
         self._network = network
         self._unit = word_reader(tokenizer, spec.unknown_id)
+        self._decoder = Decoder(spec)
 
     def restore(self, text: str, capitalize: bool = False, final_mark: bool = True) -> str:
         """The text with marks inserted. `final_mark=False` leaves the last word of unfinished speech bare."""
-        marks = [mark.text for mark in self.label(one_text(text).split(), final_mark)]
-        return with_marks(with_capitals(text, marks, final_mark)[0] if capitalize else text, marks)
+        return self.write(one_text(text), capitalize, final_mark).text
 
     def restore_many(self, texts: Iterable[str], capitalize: bool = False, final_mark: bool = True) -> Iterator[str]:
         """`restore` for each text by itself."""
         return (self.restore(text, capitalize, final_mark) for text in many_texts(texts))
 
+    def stream(self, capitalize: bool = False, final_mark: bool = True) -> Stream:
+        """Takes words as they come. Its pieces together are what `restore` gives for the whole text."""
+        return Stream(scorer_for(self._spec, self._network), self._unit, self._decoder, capitalize, final_mark)
+
     def label(self, words: Iterable[str], final_mark: bool = True) -> list[Mark]:
         """One Mark per word, so that timestamps survive. A word may hold several syllables."""
         tokens = [word.split() for word in many_texts(words)]
-        split = iter(split_syllables(list(chain.from_iterable(tokens))))
-        syllables = [list(chain.from_iterable(islice(split, len(each)))) for each in tokens]
-        marks = iter(self._marks(read_words(list(chain.from_iterable(syllables)), final_mark), final_mark))
-        grouped = (list(islice(marks, len(each))) for each in syllables)
-        return [next((mark for mark in reversed(group) if mark is not None), _NOTHING) for group in grouped]
+        read = self._read(list(chain.from_iterable(tokens)), final_mark)
+        confidences = self._decoder.confidences(read.emissions, read.tags) if read.tags else []
+        marks = list(map(Mark, map(LABELS.__getitem__, read.tags), inserted(read.spoken, read.tags), confidences))
+        split = iter(read.split)
+        return by_group([sum(map(len, islice(split, len(each)))) for each in tokens], read.words, marks, _NOTHING)
 
-    def _marks(self, words: list[Word], final_mark: bool) -> list[Mark | None]:
-        """The mark of each word, or None for a symbol that carries none."""
-        seen = [word for word in words if word.spoken]
-        if not seen:
-            return [None] * len(words)
-        emissions = self._spec.emissions(self._network, [self._unit(word.core) for word in seen])  # (words, labels)
-        emissions[~_allowed_labels(seen, final_mark)] = -np.inf
-        probabilities = self._spec.lattice(emissions.copy()).marginals()
-        emissions[:, _NO_MARK] -= self._spec.mark_bias
-        marks = (
-            Mark(LABELS[tag], MARKS[LABELS[tag]] if word.takes_mark else "", float(row[tag]))
-            for word, tag, row in zip(seen, self._spec.lattice(emissions).viterbi(), probabilities, strict=True)
-        )
-        placed = [next(marks) if word.spoken else None for word in words]
-        movable = False
-        for index, word in enumerate(words):
-            if word.spoken:
-                movable = word.takes_mark
-            elif word.completes and movable:
-                placed[index - 1], placed[index] = _NOTHING, placed[index - 1]
-        return placed
+    def write(self, text: str, capitalize: bool, final_mark: bool, opens_sentence: bool = True) -> Written:
+        """`restore`, for a text that may go on with the sentence of the one before."""
+        read = self._read(text.split(), final_mark)
+        marks = by_group(list(map(len, read.split)), read.words, inserted(read.spoken, read.tags), "")
+        if capitalize:
+            casings = self._decoder.casings(read.scores, in_all_caps([word.core for word in read.spoken])[0])
+            text, opens_sentence = with_capitals(
+                text, read.split, read.words, marks, casings, self._decoder.spellings, opens_sentence
+            )
+        return Written(with_marks(text, marks), opens_sentence)
 
+    def spell(self, syllables: Sequence[str]) -> list[str]:
+        """Each syllable as the model would write it inside a sentence, whatever its case is now."""
+        if self._spec.spellings is None:  # it knows no case, so the network is spared
+            return [syllable.lower() for syllable in syllables]
+        scores = self._scores(syllables)
+        pairs = zip(syllables, self._decoder.cases(scores), strict=True)
+        return [spelt(syllable.lower(), case, self._decoder.spellings) for syllable, case in pairs]
 
-def _allowed_labels(words: list[Word], final_mark: bool) -> np.ndarray:
-    allowed = np.ones((len(words), len(LABELS)), bool)
-    for row, word in zip(allowed, words, strict=True):
-        if not word.takes_mark:
-            row[:] = [label == word.typed for label in LABELS]
-    if words[-1].takes_mark:
-        allowed[-1] = np.isin(LABELS, SENTENCE_ENDS if final_mark else "O")
-    return allowed
+    def _read(self, tokens: list[str], final_mark: bool) -> _Reading:
+        split = split_syllables(tokens)
+        words = read_words(list(chain.from_iterable(split)), final_mark)
+        spoken = [word for word in words if word.spoken]
+        scores = self._scores([word.core for word in spoken])
+        if not spoken:
+            return _Reading(split, words, [], scores, scores, [])
+        emissions = self._decoder.emissions(spoken, scores, final_mark)
+        return _Reading(split, words, spoken, scores, emissions, self._decoder.tags(emissions))
+
+    def _scores(self, cores: Sequence[str]) -> Scores:
+        if not cores:
+            return np.empty((0, len(LABELS) + CASES))
+        return self._spec.emissions(self._network, list(map(self._unit, cores)))

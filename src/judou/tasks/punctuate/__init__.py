@@ -9,7 +9,7 @@ from judou.tasks.base import Answer, Draft, Predictions, Scores, Task
 from judou.tasks.contract import NEVER_SPLIT, first_fault
 from judou.tasks.correction import Correction, Span
 from judou.tasks.punctuate.checks import LABEL_CHECKS, LANGUAGE_CHECK
-from judou.tasks.punctuate.metrics import mark_scores
+from judou.tasks.punctuate.metrics import case_counts, mark_scores
 from judou.tasks.punctuate.protocols import GOLD_CUTS, predict_unbroken
 from judou.tasks.punctuate.sentence import PunctuatedSentence
 from judou.tasks.punctuate.spans import correction_of, draft_of, is_punctuated
@@ -60,6 +60,9 @@ class Punctuation(Task):
         pairs = zip(marks, _labels_of(sentences), strict=True)
         return ((mark.confidence, mark.label == label) for mark, label in pairs if mark.text)
 
+    def case_counts(self, model: "Punctuator", sentences: Sequence[Sentence]) -> list[tuple[int, int]]:
+        return case_counts(sentences, model.spell)
+
     def contract_fault(self, model: "Punctuator", serve: Callable[[list[str]], Any]) -> str:
         return first_fault(_AWKWARD, partial(_fault_in, model), model.restore, serve)
 
@@ -89,6 +92,11 @@ def _fault_in(model: "Punctuator", text: str) -> str:
     marks = model.label(text.split())
     if model.restore(text).split() != [word + mark.text for word, mark in zip(text.split(), marks, strict=True)]:
         return f"{text[:20]!r} is changed by more than its marks"
+    if model.restore(text, capitalize=True).lower() != model.restore(text).lower():
+        return f"capitals change more than the case of {text[:20]!r}"
+    stream = model.stream()
+    if stream.feed(text) + stream.close() != model.restore(text):
+        return f"a stream of {text[:20]!r} differs from the whole"
     if not all(0 <= mark.confidence <= 1 for mark in marks):
         return f"a confidence in {text[:20]!r} is no probability"
     return ""

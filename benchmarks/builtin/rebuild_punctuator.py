@@ -1,0 +1,39 @@
+"""Rebuilds builtin:punctuator from the starter data and a folder of open text.
+
+The folder has `vi/NAME.txt.xz` for each prose of sources.yaml, with a paragraph a line. The new bundle is written to
+WORKSPACE/punctuator.
+"""
+
+import shutil
+from argparse import ArgumentParser
+from pathlib import Path
+
+from rebuild import HERE, lines_of, run_and_export
+
+from judou.data.manifest import Manifest
+from judou.workspace.adding import Addition, add_corpus
+from judou.workspace.setting_up import STARTER, init_workspace
+from judou.yaml_files import parse_yaml
+
+EVERY = {"law": 20}  # statutes are formulaic, so one line in so many is enough
+OWN = "punctuate/starter-prose"
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("workspace", type=Path)
+    arguments = parser.parse_args()
+    workspace = init_workspace(arguments.workspace)
+    for name, credit in parse_yaml(HERE / "sources.yaml")["prose"].items():
+        lines = lines_of(arguments.folder / "vi" / f"{name}.txt.xz")[:: EVERY.get(name, 1)]
+        with workspace.scratch() as scratch:
+            (file := scratch / "text.txt").write_text("\n".join(lines), "utf-8")
+            add_corpus(workspace, Addition(name, "punctuate", {"train": file}, Manifest(files=[], **credit), "text"))
+    shutil.copytree(STARTER / OWN, workspace.data / OWN)  # the first real corpus has replaced it
+    shutil.copyfile(HERE / "punctuator.yaml", workspace.settings_file)
+    run_and_export(workspace, "punctuator-fast", "punctuator")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,14 @@
+"""The block `fast_punctuator`."""
+
+from pydantic import Field
+
+from judou.training.settings import TrainSettings
+
+
+class FastPunctuatorSettings(TrainSettings):
+    syllables: int = Field(ge=1, le=40_000, description="Most syllables that have a table row.")
+    pairs: int = Field(ge=0, description="Most pairs of syllables that have a table row.")
+    dropout: float = Field(ge=0, lt=1, description="Share of the pairs that are hidden in training.")
+    repeats: int = Field(ge=1, description="Most times that a small corpus is read in an epoch, beside a large one.")
+    mark_biases: list[float] = Field(min_length=1, description="Amounts to take off O's score. Dev picks one.")
+    dev_size: int | None = Field(ge=1, description="Most syllables of each dev set scored in training.")
