@@ -11,7 +11,7 @@ SANITIZED := build/sanitized
 
 .PHONY: run check test lint test-quick test-kernel test-dag test-parts test-faults test-infra test-image constraints
 
-# Train, score and register both models on the data of this checkout, which is itself a workspace.
+# Train, score and register the models on the data of this checkout, which is itself a workspace.
 run: $(INSTALLED)
 	$(BIN)/judou run
 
