@@ -1,6 +1,7 @@
 """The punctuator's WebSocket."""
 
 import json
+from urllib.parse import urlencode
 
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
@@ -39,18 +40,18 @@ def refusal(stream, *arguments, **options):
     return refused.value.response.status_code, json.loads(refused.value.response.body)["error"]
 
 
-@pytest.mark.parametrize("capitalize", [False, True])
-def test_it_carries_the_librarys_stream(stream, client, punctuator, capitalize):
-    own, written = punctuator.stream(capitalize=capitalize), ""
+@pytest.mark.parametrize("options", [{}, {"capitalize": True, "final_mark": False}])
+def test_it_carries_the_librarys_stream(stream, client, punctuator, options):
+    own, written = punctuator.stream(**options), ""
     label = {"model_name": "punctuator", "model_version": client.get("/v2/models/punctuator").json()["versions"][0]}
-    with stream("punctuator/stream" + "?capitalize=true" * capitalize) as socket:
+    with stream(f"punctuator/stream?{urlencode(options).lower()}") as socket:
         for chunk in CHUNKS[:-1]:
             reply = exchange(socket, text=chunk)
             assert reply == {"text": own.feed(chunk), "pending": own.pending} | label
             written += reply["text"]
         last = exchange(socket, text=CHUNKS[-1], end=True)
         assert (last["pending"], close_code(socket)) == ("", 1000)
-    assert written + last["text"] == punctuator.restore(" ".join(CHUNKS), capitalize)
+    assert written + last["text"] == punctuator.restore(" ".join(CHUNKS), **options)
 
 
 def test_a_wrong_or_large_message_ends_it(stream):

@@ -12,6 +12,7 @@ from judou.tasks import task_of
 
 if TYPE_CHECKING:
     from judou.runtime.punctuate.punctuator import Punctuator
+    from judou.runtime.punctuate.stream import Stream
     from judou.runtime.segment.segmenter import Segmenter
     from judou.runtime.taggers import Model
 
@@ -45,7 +46,7 @@ class Predictor(ABC):
     @abstractmethod
     def _predict(self, options: dict[str, Any]) -> Predict: ...
 
-    def stream(self, capitalize: bool) -> Any:
+    def stream(self, capitalize: bool, final_mark: bool) -> "Stream":
         """A new stream of the model's."""
         raise Refusal(400, "This model has no stream. Only a punctuator has.")
 
@@ -89,8 +90,8 @@ class PunctuatorPredictor(Predictor):
             "marks": [{"word": word} | asdict(mark) for word, mark in marks],
         }
 
-    def stream(self, capitalize: bool) -> Any:
-        return self._model.stream(capitalize=capitalize)
+    def stream(self, capitalize: bool, final_mark: bool) -> "Stream":
+        return self._model.stream(capitalize, final_mark)
 
 
 _PREDICTORS: dict[str, Callable[[Any, Dictionaries], Predictor]] = {

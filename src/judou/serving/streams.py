@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 from functools import partial
-from typing import Any
 
 from fastapi import FastAPI, WebSocket, WebSocketDisconnect, status
 from pydantic import BaseModel, ConfigDict
 
+from judou.runtime.punctuate.stream import Stream
 from judou.serving import metrics
 from judou.serving.limits import Limits
 from judou.serving.refusals import Refusal, busy, validating
@@ -18,6 +18,7 @@ class _Options(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     capitalize: bool = False
+    final_mark: bool = True
 
 
 class _Message(BaseModel):
@@ -40,7 +41,7 @@ def add_stream_route(app: FastAPI, models: ServedModels, limits: Limits) -> None
         model, version = models[name], models[name].current
         with validating("The query"):
             options = _Options.model_validate(dict(socket.query_params))
-        opened = version.predictor.stream(options.capitalize)
+        opened = version.predictor.stream(options.capitalize, options.final_mark)
         if len(sockets) >= limits.streams:
             raise busy(f"The number of open streams is at its limit of {limits.streams} (--max-streams).")
         sockets.add(id(socket))
@@ -52,7 +53,7 @@ def add_stream_route(app: FastAPI, models: ServedModels, limits: Limits) -> None
             sockets.remove(id(socket))
 
 
-async def _converse(socket: WebSocket, model: ServedModel, version: LoadedVersion, stream: Any, most: int) -> None:
+async def _converse(socket: WebSocket, model: ServedModel, version: LoadedVersion, stream: Stream, most: int) -> None:
     pending = 0  # it can grow without end, since white space and symbols make nothing final
     while (event := await socket.receive())["type"] == "websocket.receive":
         try:
@@ -73,6 +74,6 @@ async def _converse(socket: WebSocket, model: ServedModel, version: LoadedVersio
         pending = len(reply["pending"])
 
 
-def _reply_to(message: _Message, stream: Any) -> dict[str, str]:
+def _reply_to(message: _Message, stream: Stream) -> dict[str, str]:
     text = stream.feed(message.text)
     return {"text": text + stream.close(), "pending": ""} if message.end else {"text": text, "pending": stream.pending}
