@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from .entries import Source
 
 _REMEMBERED_WORDS = 100_000  # whose parts are kept for the next search call
+_LONGEST_REMEMBERED = 32  # characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +102,9 @@ class Segmenter:
 
     @cached_property
     def _parts_of(self) -> Callable[[str], list[Part]]:
-        return lru_cache(_REMEMBERED_WORDS)(PartFinder(self._reader.spans, self._engine.lists, self._words).parts_of)
+        find = PartFinder(self._reader.spans, self._engine.lists, self._words).parts_of
+        cached = lru_cache(_REMEMBERED_WORDS)(find)
+        return lambda word: cached(word) if len(word) <= _LONGEST_REMEMBERED else find(word)
 
 
 def known_criterion(name: str, criteria: Iterable[str]) -> str:
