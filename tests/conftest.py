@@ -42,7 +42,7 @@ def trained(tmp_path_factory, encoders):
 @pytest.fixture(scope="session")
 def trained_bundles(trained):
     """The bundles of that workspace's champions."""
-    stages = ("segment/export", "fast/distill", "punctuate/export")
+    stages = ("segment/export", "fast/distill", "punctuate/export", "fast_punctuate/train_fast_punctuator")
     return {stage.partition("/")[0]: trained[1][stage] / "bundle" for stage in stages}
 
 

@@ -43,7 +43,7 @@ def test_a_corpus_without_train_leaves_the_starter_data(add, workspace, split):
     outcome = add("mine", LINES[:5], split=split)
     assert "starter-news/train" in sets(workspace)
     assert (workspace.settings().profile, workspace.settings().default_criterion) == ("quick", "starter")
-    assert ("judou data fetch udc" in outcome.err) == (split == "--raw")
+    assert ("judou review" in outcome.err) == (split == "--raw")
 
 
 def test_a_corpus_changes_only_when_asked_how(add, workspace):

@@ -100,7 +100,7 @@ def test_evaluate_gives_the_pipelines_score(trained_copy, cli):
 
 def test_models_list_marks_scores_on_starter_data(trained_copy, cli):
     table = cli("models", "list").out
-    assert table.count("champion") == 3 and "model-labelled" in table
+    assert table.count("champion") == 4 and "model-labelled" in table
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,8 @@ def registry(released):
 def test_a_run_is_compared_with_the_released_champions_which_can_be_replaced_and_brought_back(
     released, registry, answers, cli, tmp_path
 ):
-    run_stages(released, released.settings(assignments=["seed=15"]), tmp_path / "run")
+    short = ["seed=15", "fast_punctuator.epochs=1", "fast_punctuator.evaluations=1", "fast_punctuator.dev_size=500"]
+    run_stages(released, released.settings(assignments=short), tmp_path / "run")
     for name in ("segmenter", "segmenter-fast", "punctuator"):
         champion = next(v["version"] for v in answers["versions"] if v["name"] == name and "champion" in v["aliases"])
         new = registry.versions(name)[-1]

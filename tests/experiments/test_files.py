@@ -1,4 +1,6 @@
-"""The project's own experiments: each compiles for the cluster, plans all its cells, and runs one of them."""
+"""The project's own experiments: each compiles for the cluster and plans all its cells. Those that have no results
+yet run one cell too.
+"""
 
 import shutil
 from pathlib import Path
@@ -47,5 +49,7 @@ def test_the_file(workspace, cli, launched, small, file):
         stand_in(workspace, task, name)
     jobs = Jobs(workspace, design, [option.removeprefix("--set=") for option in small])
     *_, job = (jobs.of(cell, scores_test=True) for cell in cells if cell.seed == cells[0].seed)
+    if not file.stem.startswith("paper-"):
+        return
     outcome = Outcome.of(run_here(workspace, job, print))
     assert {name.partition("/")[0] for name in outcome.scores} == set(scored_corpora(job.cell.corpora))

@@ -83,7 +83,7 @@ def cost_of(cuts, levels):
 
 def test_a_list_gives_short_chinese_words_a_level_by_their_counts():
     entries = [("云杉", 1000), ("云杉", None), ("冷杉", None), ("红松", 0), ("Oak", 9), ("东北红豆杉", 9), ("的", 1e12)]
-    assert levels_of(entries, {"红松": 9}) == {"云杉": 20, "冷杉": UNCOUNTED, "的": LEVEL_MASK}
+    assert levels_of(entries, {"红松": 9}) == {"红松": 0, "云杉": 20, "冷杉": UNCOUNTED, "的": LEVEL_MASK}
 
 
 def test_the_open_words_are_those_of_the_published_lists(corpora):

@@ -35,7 +35,7 @@ def test_self_training_learns_the_name_and_the_domains_dev_set_decides(workspace
     add_corpus(workspace, Addition("saga", "segment", {split: tmp_path / split for split in texts}))
     more = ["adaptation.method=self-training", "adaptation.learning_rate=0.005", "adaptation.batch_tokens=100"]
     settings = tiny.settings(encoders("bert"), *more, "segmenter.epochs=3", "student.epochs=1", "gate.floor.segment=0")
-    outputs = run_stages(workspace, settings, tmp_path / "run", ["segment"])
+    outputs = run_stages(workspace, settings, tmp_path / "run", ["segment"], branches=["segment"])
     sample = f"医生{NAME}学生。"
     assert Tagger.load(outputs["segment/finetune_mrt"]).as_model().cut(sample).count("了") == 1
     assert "了" not in judou.load(outputs["segment/export"] / "bundle").cut(sample)
@@ -60,7 +60,9 @@ def test_with_no_dev_set_of_the_domain_harmful_weights_are_not_kept(workspace, e
     (tmp_path / "raw").write_text("\n".join(lines(NAME, 1)))
     add_corpus(workspace, Addition("saga", "segment", {"raw": tmp_path / "raw"}))
     more = ["adaptation.method=self-training", "adaptation.learning_rate=0.5", "mrt.keep=nll", "student.epochs=1"]
-    outputs = run_stages(workspace, tiny.settings(encoders("bert"), *more), tmp_path / "run", ["segment"], False)
+    outputs = run_stages(
+        workspace, tiny.settings(encoders("bert"), *more), tmp_path / "run", ["segment"], False, ["segment"]
+    )
     assert "keeps the earlier weights" in StageHistory.read(outputs["segment/adapt"]).of("adapt").summary.headline
     before, after = (outputs[f"segment/{stage}"] / "model.safetensors" for stage in ("train_segmenter", "adapt"))
     assert before.read_bytes() == after.read_bytes()

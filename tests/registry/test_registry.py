@@ -10,7 +10,7 @@ def test_the_pyfuncs_hold_no_pickle_and_require_no_torch(trained):
     stored = list((trained[0].state / "artifacts").rglob("*"))
     assert not [path for path in stored if path.suffix == ".pkl"]
     requirements = [path.read_text() for path in stored if path.name == "requirements.txt"]
-    assert len(requirements) == 3 and all("onnxruntime" in text and "torch" not in text for text in requirements)
+    assert len(requirements) == 4 and all("onnxruntime" in text and "torch" not in text for text in requirements)
 
 
 def test_a_moved_workspace_keeps_its_models(trained_copy, tmp_path, monkeypatch, trained_bundles):

@@ -67,10 +67,10 @@ def test_the_environment_lacks(programs, library):
     assert "ModuleNotFoundError" in attempt.stderr
 
 
-@pytest.mark.parametrize("branch", MODELS)
+@pytest.mark.parametrize("branch", ["segment", "fast", "fast_punctuate"])  # one of each kind of bundle
 def test_concurrent_requests_get_the_librarys_answers(programs, trained, trained_bundles, branch):
     model = judou.load(trained_bundles[branch])
-    if branch == "punctuate":
+    if branch == "fast_punctuate":
         texts, answer, params = VIETNAMESE, model.restore, {"capitalize": True, "final_mark": False}
         answer_with_params = partial(model.restore, **params)
     else:

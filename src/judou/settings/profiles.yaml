@@ -120,7 +120,7 @@ cpu:
   spans: {sentences: 100, max_length: 20}
   mrt: {epochs: 2, learning_rate: 3.0e-6, batch_tokens: 300, evaluations: 2}
   label: {budget: 3000000}
-  student: {epochs: 8, batch_tokens: 8000}
+  student: {epochs: 8, batch_tokens: 2500, gold_share: 0.25}
   punctuator:
     {frozen_layers: 6, epochs: 3, learning_rate: 1.0e-4, batch_tokens: 520, budget: 300000,
      evaluations: 2, dev_size: 15000}
