@@ -23,7 +23,7 @@ from judou.runtime.spec import Spec
 from judou.tasks.punctuate.sentence import PunctuatedSentence
 from judou.text.casing import LOWER_OR_TITLE, OTHER, UNKNOWN
 
-PRIVATE = ["0912345678", "an@nha.vn", "nha.vn", "XyzAbc"]
+PRIVATE = ["0912345678", "an@nha.vn", "www.abc.de", "XyzAbc"]
 
 
 def prose(split, count, typed=str):

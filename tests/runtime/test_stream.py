@@ -132,3 +132,10 @@ def test_the_command_writes_before_the_input_ends_and_waits_for_half_a_word(buil
         process.stdin.write(content[:cut])
         assert select([process.stdout], [], [], 60)[0]
         assert process.communicate(content[cut:])[0].decode() == builtin_punctuator.restore(text, capitalize=True)
+
+
+@pytest.mark.parametrize("text", ["[00:00.000 --> 00:02.000] mai em đi", '[{"text": "mai em"}]', "WEBVTT\n"])
+def test_the_command_streams_no_format_that_marks_would_corrupt(cli, tmp_path, text):
+    (tmp_path / "in").write_text(text)
+    outcome = cli("punctuate", tmp_path / "in", "--stream", "--model=builtin:punctuator")
+    assert (outcome.status, outcome.out) == (1, "")

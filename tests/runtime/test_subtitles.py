@@ -155,8 +155,8 @@ def test_a_line_that_is_shown_again_is_written_alike(silent, cues):
 
 def test_each_letter_takes_the_case_that_the_punctuator_gives_it():
     class Recasing:
-        def restore(self, text, capitalize, final_mark):
-            return text.title() + "!"
+        def write(self, text, capitalize, final_mark, before, after):
+            return text.title() + "!", before
 
     assert restore(srt("LAN: H<i>À</i> NỘI [NHẠC] &#273;ẹp"), Recasing()) == srt("LAN: H<i>à</i> Nội [NHẠC] Đẹp!")
 

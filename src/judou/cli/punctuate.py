@@ -12,7 +12,7 @@ from judou.cli.streaming import byte_blocks, input_name, line_blocks, load_kind,
 from judou.errors import JudouError
 from judou.loading import default_model
 from judou.runtime.punctuate.captions.formats import find_format, read_captions
-from judou.runtime.punctuate.punctuator import Mark, Punctuator
+from judou.runtime.punctuate.punctuator import Before, Mark, Punctuator
 from judou.runtime.punctuate.stream import Stream
 
 
@@ -42,6 +42,8 @@ def punctuate(
     if stream:
         if as_json or found != "text":
             raise JudouError("--stream reads and writes plain text. Leave it out for captions, and with --json.")
+        if not file_format:  # the other formats that marks would corrupt
+            list(plain_lines(iter([opening.decode("utf-8-sig", "replace").splitlines()]), name))
         _punctuate_live(whole_words(blocks, name), punctuator.stream(capitalize, final_mark))
         return
     if found == "text":
@@ -60,10 +62,10 @@ def punctuate(
 def _punctuate_lines(
     lines: Iterable[str], punctuator: Punctuator, capitalize: bool, final_mark: bool, as_json: bool
 ) -> None:
-    opens_sentence = True
+    before = Before()
     for line in lines:
         # A line of unfinished speech goes on with the sentence of the line before.
-        text, opens_sentence = punctuator.write(line, capitalize, final_mark, opens_sentence or final_mark)
+        text, before = punctuator.write(line, capitalize, final_mark, Before() if final_mark else before)
         if as_json:
             _print_marks(text, zip(line.split(), punctuator.label(line.split(), final_mark), strict=True))
         else:

@@ -64,14 +64,14 @@ def whole_text(blocks: Iterator[bytes], name: str) -> str:
 
 def whole_words(blocks: Iterator[bytes], name: str) -> Iterator[str]:
     """The input as it arrives, cut only after white space."""
-    unfinished, line = bytearray(), 1
+    unfinished, line, encoding = bytearray(), 1, "utf-8-sig"
     for block in chain(blocks, [None]):
         end = 0 if block is None else max(map(block.rfind, b" \t\r\n")) + 1
         if block is None or end:
             content, unfinished = bytes(unfinished) + (block or b"")[:end], bytearray()
             decode(content, name, first_line=line)  # for its error, which names the line
-            yield content.decode("utf-8-sig")
-            line += content.count(b"\n")
+            yield content.decode(encoding)
+            line, encoding = line + content.count(b"\n"), "utf-8"
         unfinished += (block or b"")[end:]
         if len(unfinished) > LONGEST_LINE:
             raise JudouError(f"{name}, line {line} has a word of over {LONGEST_LINE:,} bytes. Break it up.")

@@ -28,8 +28,14 @@ def case_labels(sentence: Sequence[str]) -> list[int]:
     if joined in (joined.lower(), joined.upper()):
         return [UNKNOWN] * len(sentence)
     cases = list(map(case_of, sentence))
-    cases[0] = LOWER_OR_TITLE if cases[0] == TITLE else cases[0]
+    first = first_spoken(sentence)
+    cases[first] = LOWER_OR_TITLE if cases[first] == TITLE else cases[first]
     return cases
+
+
+def first_spoken(sentence: Sequence[str]) -> int:
+    """The place of the word that opens a sentence, after any dash or quote."""
+    return next((place for place, word in enumerate(sentence) if any(map(str.isalnum, word))), 0)
 
 
 def spelt(word: str, case: int, spellings: Mapping[str, str]) -> str:

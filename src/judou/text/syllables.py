@@ -30,7 +30,7 @@ _CITATION = regex.compile(
 )
 _SIGN_OF_CITATION = regex.compile(rf"\[|\( ?[?!.…]|{_RAISED}")
 _BRACKET = regex.compile(r"[(\[]")
-_ENTITY = regex.compile(r"&#?\w{2,8};")  # left by a web page; its `;` is no mark
+ENTITY = regex.compile(r"&#?\w{2,8};")  # left by a web page; its `;` is no mark
 _CLOSE, _OPEN = r"[\p{Pe}\p{Pf}]{0,8}", r"""[\p{Ps}\p{Pi}"]{0,3}"""
 _LETTER = rf"[{SAID}&&\p{{L}}]"
 _GLUE = regex.compile(
@@ -66,7 +66,7 @@ def _blanked(citation: regex.Match[str]) -> str:
 def _pieces(token: str) -> tuple[str, ...]:
     if token.isalpha():
         return (token,)
-    parts = _ENTITY.sub(lambda entity: html.unescape(entity[0]), token).split()
+    parts = ENTITY.sub(lambda entity: html.unescape(entity[0]), token).split()
     return tuple(piece for part in parts for piece in _unglued(part)) or (" ",)
 
 

@@ -10,6 +10,7 @@ import regex
 from .addresses import address_spans
 from .casing import LOWER, spelt
 from .marks import MARKS, SENTENCE_ENDS, Word
+from .syllables import BLANK, ENTITY
 
 _TOKEN = re.compile(r"\S+")
 _OPENERS = regex.compile(r"""[\p{Ps}\p{Pi}\p{Pd}\p{Cf}"'?!…]*(?=\p{Latin})""")
@@ -47,12 +48,15 @@ def with_capitals(
     def capitalized(token: re.Match[str]) -> str:
         nonlocal opens_sentence
         pieces, mark = next(tokens)
-        written, start, opened = [], 0, opens_sentence
+        written, respelt, start, opened = [], [], 0, opens_sentence
         for piece, word in zip(pieces, islice(words, len(pieces)), strict=True):
             original = token[0][start : start + len(piece)]
             start += len(piece)
             if word.spoken:
-                original, piece = _recased(original, piece, word.core, next(casings), spellings)
+                if (core := _recased(piece, word.core, next(casings), spellings)) != word.core:
+                    respelt.append((word.core, core))
+                    piece = piece.replace(word.core, core, 1)
+                    original = "".join(old if new == BLANK else new for old, new in zip(original, piece, strict=False))
                 if not word.numbers_item:
                     original = _capitalized(original, piece) if opens_sentence else original
                     opens_sentence = word.typed in SENTENCE_ENDS
@@ -60,21 +64,31 @@ def with_capitals(
         opens_sentence = opens_sentence or mark in _INSERTED_ENDS
         if sum(map(len, pieces)) == len(token[0]):
             return "".join(written)
-        return _capitalized(token[0], token[0]) if opened else token[0]  # an HTML entity has shifted the pieces
+        whole = _respelt(token[0], respelt)  # an HTML entity has shifted the pieces
+        return _capitalized(whole, whole) if opened else whole
 
     return _TOKEN.sub(capitalized, text), opens_sentence
 
 
-def _recased(original: str, piece: str, core: str, casing: Casing, spellings: Mapping[str, str]) -> tuple[str, str]:
-    """Both forms of a piece, with its core in the case that was decided. A capital that was meant stays."""
+def _recased(piece: str, core: str, casing: Casing, spellings: Mapping[str, str]) -> str:
+    """The core of a piece in the case that was decided. A capital that was meant stays."""
     small = core.lower()
-    if (casing.case == LOWER and not casing.is_shouted) or (small != core and not casing.is_shouted):
-        return original, piece
-    if len(small) != len(core) or (small != core and small.upper() != core) or any(address_spans(piece.lower())):
-        return original, piece
-    start = piece.index(core)
-    new = spelt(small, casing.case if _OPENERS.match(piece) else LOWER, spellings)
-    return original[:start] + new + original[start + len(core) :], piece[:start] + new + piece[start + len(core) :]
+    if not casing.is_shouted and (casing.case == LOWER or small != core):
+        return core
+    is_plain = _OPENERS.match(piece) and not any(address_spans(piece.lower()))
+    if not is_plain or len(small) != len(core) or (small != core and small.upper() != core):
+        return core
+    return spelt(small, casing.case, spellings)
+
+
+def _respelt(token: str, cores: Iterable[tuple[str, str]]) -> str:
+    """Puts each new spelling in place of the old one, where that stands outside the entities."""
+    outside, start = ENTITY.sub(lambda entity: " " * len(entity[0]), token), 0
+    for old, new in cores:
+        if (found := outside.find(old, start)) >= 0:
+            start = found + len(old)
+            token = token[:found] + new + token[start:]
+    return token
 
 
 def _capitalized(original: str, piece: str) -> str:

@@ -12,15 +12,14 @@ from judou.lineage import FEWEST_SENTENCES
 from judou.models.punctuation.prose import Prose
 from judou.runtime.punctuate.recurrent import pair_keys
 from judou.runtime.spec import Ids
+from judou.text.addresses import address_spans
 from judou.text.marks import NUMBER, model_view
 
 UNKNOWN_ID, START_ID, END_ID = range(3)
 
 _CODE = "0a"  # stands for `5g`, `12h30` and the like
 _FIRST = ("<unknown>", "<start>", "<end>", NUMBER, _CODE)
-_LISTABLE = regex.compile(
-    r"[\p{L}\p{M}]++(?:[-&/'][\p{L}\p{M}]++)*+|(?:\p{L}{1,3}\.)++\p{L}{1,3}(?<!\.(?:com|net|org|edu|gov|vn|io|cn|hk|tw))"
-)
+_LISTABLE = regex.compile(r"[\p{L}\p{M}]++(?:[-&/'][\p{L}\p{M}]++)*+|(?:\p{L}{1,3}\.)++\p{L}{1,3}")
 # Both places of the tone mark are in use.
 _TONES = dict(
     zip(
@@ -38,12 +37,16 @@ def choose_syllables(corpora: Sequence[Prose], most: int) -> tuple[Tokenizer, li
     normalizer = normalizers.Sequence([normalizers.Replace(Regex(rf"^(?!{NUMBER}$).*\d.*$"), _CODE), *tones])
     forms = [[normalizer.normalize_str(model_view(core)) for core in prose.cores] for prose in corpora]
     counts = sum((prose.sentence_counts(own) for prose, own in zip(corpora, forms, strict=True)), Counter[str]())
-    common = [form for form, count in counts.most_common() if count >= FEWEST_SENTENCES and _LISTABLE.fullmatch(form)]
+    common = [form for form, count in counts.most_common() if count >= FEWEST_SENTENCES and _is_listable(form)]
     ids = {form: index for index, form in enumerate([*_FIRST, *common[:most]])}
     tokenizer = Tokenizer(models.WordLevel(ids, _FIRST[UNKNOWN_ID]))
     tokenizer.normalizer = normalizer
     tables = (np.array([ids.get(form, UNKNOWN_ID) for form in own], np.int64) for own in forms)
     return tokenizer, [table[prose.words] for table, prose in zip(tables, corpora, strict=True)]
+
+
+def _is_listable(form: str) -> bool:
+    return bool(_LISTABLE.fullmatch(form)) and not any(address_spans(form))
 
 
 def choose_pairs(texts: Sequence[Ids], most: int) -> NDArray[np.uint32]:

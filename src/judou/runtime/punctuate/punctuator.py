@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from tokenizers import Tokenizer
 
-from ...text.casing import CASES, in_all_caps, spelt
+from ...text.casing import CASES, WORDS_BEFORE, in_all_caps, spelt
 from ...text.marks import LABELS, Word, read_words
 from ...text.syllables import split_syllables
 from ...text.writing import with_capitals, with_marks
@@ -42,11 +42,11 @@ class _Reading(NamedTuple):
     tags: list[int]
 
 
-class Written(NamedTuple):
-    """A punctuated text, and whether the text after it opens a sentence."""
+class Before(NamedTuple):
+    """What the text so far means for the capitals of the next."""
 
-    text: str
-    ends_sentence: bool
+    ends_sentence: bool = True
+    since_small: int = WORDS_BEFORE  # words since a small letter
 
 
 class Punctuator:
@@ -64,7 +64,7 @@ class Punctuator:
 
     def restore(self, text: str, capitalize: bool = False, final_mark: bool = True) -> str:
         """The text with marks inserted. `final_mark=False` leaves the last word of unfinished speech bare."""
-        return self.write(one_text(text), capitalize, final_mark).text
+        return self.write(one_text(text), capitalize, final_mark, Before())[0]
 
     def restore_many(self, texts: Iterable[str], capitalize: bool = False, final_mark: bool = True) -> Iterator[str]:
         """`restore` for each text by itself."""
@@ -83,16 +83,18 @@ class Punctuator:
         split = iter(read.split)
         return by_group([sum(map(len, islice(split, len(each)))) for each in tokens], read.words, marks, _NOTHING)
 
-    def write(self, text: str, capitalize: bool, final_mark: bool, opens_sentence: bool = True) -> Written:
-        """`restore`, for a text that may go on with the sentence of the one before."""
+    def write(
+        self, text: str, capitalize: bool, final_mark: bool, before: Before, after: Sequence[str] = ()
+    ) -> tuple[str, Before]:
+        """`restore` for a part of a longer text, which goes on with the words `after`."""
         read = self._read(text.split(), final_mark)
         marks = by_group(list(map(len, read.split)), read.words, inserted(read.spoken, read.tags), "")
-        if capitalize:
-            casings = self._decoder.casings(read.scores, in_all_caps([word.core for word in read.spoken])[0])
-            text, opens_sentence = with_capitals(
-                text, read.split, read.words, marks, casings, self._decoder.spellings, opens_sentence
-            )
-        return Written(with_marks(text, marks), opens_sentence)
+        if capitalize and read.spoken:
+            shouted, since_small = in_all_caps([*(word.core for word in read.spoken), *after], before.since_small)
+            casings, opens = self._decoder.casings(read.scores, shouted), before.ends_sentence
+            text, opens = with_capitals(text, read.split, read.words, marks, casings, self._decoder.spellings, opens)
+            before = Before(opens, since_small[len(read.spoken) - 1])
+        return with_marks(text, marks), before
 
     def spell(self, syllables: Sequence[str]) -> list[str]:
         """Each syllable as the model would write it inside a sentence, whatever its case is now."""

@@ -6,7 +6,7 @@ from itertools import islice
 from judou.tasks.base import Scores
 from judou.tasks.metrics import measures, strict_report
 from judou.tasks.sentence import Sentence
-from judou.text.casing import UNKNOWN, case_labels
+from judou.text.casing import UNKNOWN, case_labels, first_spoken
 from judou.text.marks import LABELS
 
 
@@ -31,7 +31,9 @@ def case_counts(sentences: Sequence[Sentence], spell: Callable[[list[str]], list
         return []
     spelt, counts = iter(spell([word for sentence in sentences for word in sentence.words])), []
     for sentence, cases in zip(sentences, labels, strict=True):
-        rows = list(zip(sentence.words, islice(spelt, len(cases)), cases, strict=True))[1:]
+        rows = list(zip(sentence.words, islice(spelt, len(cases)), cases, strict=True))[
+            first_spoken(sentence.words) + 1 :
+        ]
         pairs = [(word, ours) for word, ours, case in rows if case != UNKNOWN]
         right = sum(word == ours != word.lower() for word, ours in pairs)
         counts.append((right, sum(each != each.lower() for pair in pairs for each in pair)))

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from ....text.casing import WORDS_AFTER
 from ....text.marks import MARKS
-from ..punctuator import Mark, Punctuator
+from ..punctuator import Before, Mark, Punctuator
 from .source import Letter, text_of
 from .speech import Word
 
@@ -25,9 +26,12 @@ class Transcript:
         """The file with its speech as `Punctuator.restore` writes it. `final_mark` is about the file's last word."""
         cases: dict[Letter, str] = {}
         marks: dict[int, str] = {}  # by the place where each goes
+        spoken, before, end = [text_of(word) for turn in self.turns for word in turn], Before(), 0
         for turn, words, finished in self._turns(final_mark):
-            restored = punctuator.restore(" ".join(words), capitalize, finished).split()
-            for letters, word, written in zip(turn, words, restored, strict=True):
+            end += len(words)
+            before, after = before._replace(ends_sentence=True), spoken[end : end + WORDS_AFTER]
+            restored, before = punctuator.write(" ".join(words), capitalize, finished, before, after)
+            for letters, word, written in zip(turn, words, restored.split(), strict=True):
                 if written == word:
                     continue
                 if written.endswith(_MARKS) and len(written) > len(word):
