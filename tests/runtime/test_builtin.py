@@ -41,7 +41,7 @@ def test_the_command_uses_it_outside_a_workspace(cli, tmp_path, monkeypatch):
     assert cli("segment", "in.txt", "--dict", "words.txt", "--force-dict").out.endswith(" 离 开机 场\n")
     assert "图书" in cli("segment", "in.txt", "--search").out.split()
     assert "Name one with --dict" in cli("segment", "in.txt", "--force-dict").err
-    assert "Built in: builtin:segmenter" in cli("segment", "in.txt", "--model", "builtin:other").err
+    assert "Built in: builtin:segmenter, builtin:punctuator" in cli("segment", "in.txt", "--model", "builtin:other").err
 
 
 def test_with_no_kernel_numpy_gives_the_same_words_after_a_notice(builtin, monkeypatch):
