@@ -1,8 +1,9 @@
-"""A stand-in for KFP's backend on loopback. It runs nothing, and checks each request by KFP's own API models."""
+"""A stand-in for KFP's backend on loopback. It checks each request by KFP's own API models; `pods` runs the jobs."""
 
 import json
 import re
 import threading
+from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import parse_qs, urlsplit
 from uuid import uuid4
@@ -45,6 +46,7 @@ def check_job(body):
         <= body["runtime_config"]["parameters"].keys()
         <= {*declared}
     )
+    assert body["runtime_config"].get("pipeline_root"), "the outputs would fill KFP's own volume"
     if "trigger" in body:
         for field, (low, high) in zip(body["trigger"]["cron_schedule"]["cron"].split(), CRON_RANGES, strict=True):
             assert field == "*" or all(low <= int(value) <= high for value in field.split(","))
@@ -58,7 +60,7 @@ class Handler(BaseHTTPRequestHandler):
             return 401, {"message": "no token"}
         if kind == "healthz":
             return 200, {"multi_user": False}
-        stored = server.stored[kind]
+        stored, query = server.stored[kind], parse_qs(url.query)
         if self.command == "POST":
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             try:
@@ -70,16 +72,24 @@ class Handler(BaseHTTPRequestHandler):
                 return 400, {"message": repr(error)}
             body[KINDS[kind][1]] = name = str(uuid4())
             stored[name] = body
+            body["created_at"] = datetime.now(UTC).isoformat()
             server.on_create(kind, name)
             return 200, body
         if self.command == "DELETE":
             del stored[name]
+            if query.get("propagation_policy") != ["ORPHAN"]:  # a schedule owns its workflows
+                server.stored["runs"] = {
+                    k: v for k, v in server.stored["runs"].items() if v.get("recurring_run_id") != name
+                }
             return 200, {}
         if name:
-            state = server.states.pop(0)
-            return (503, {}) if state is None else (200, {"run_id": name, "state": state})
-        start = int(parse_qs(url.query).get("page_token", [0])[0])  # one to a page
-        page = {{"recurringruns": "recurringRuns"}.get(kind, kind): list(stored.values())[start : start + 1]}
+            if (state := server.states.pop(0) if server.states else stored[name]["state"]) is None:
+                return 503, {}
+            stored[name]["state"] = state
+            return 200, stored[name]
+        start = int(query.get("page_token", [0])[0])  # one to a page
+        listed = list(stored.values())[:: -1 if query.get("sort_by") == ["created_at desc"] else 1]
+        page = {{"recurringruns": "recurringRuns"}.get(kind, kind): listed[start : start + 1]}
         return 200, page | ({"next_page_token": str(start + 1)} if start + 1 < len(stored) else {})
 
     def do_GET(self):

@@ -1,14 +1,25 @@
 """Real servers on loopback, for the tests that need them."""
 
+import json
 import os
+import shutil
 import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import httpx
+import pytest
+
+
+def browser():
+    """Chrome comes first: on Ubuntu 24.04, AppArmor lets only it use a sandbox."""
+    found = shutil.which("google-chrome") or shutil.which("chromium")
+    return found or pytest.skip("chromium is not installed; .ci/run installs it")
 
 
 def free_port():
@@ -75,3 +86,27 @@ def mlflow_server(port, log, *arguments, env=None):
     ]
     env = os.environ | {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false", "MLFLOW_DISABLE_TELEMETRY": "true"} | (env or {})
     return Service(command, log, lambda: answers(f"http://127.0.0.1:{port}/health"), env=env)
+
+
+@contextmanager
+def webhook(status=200):
+    """Yields a URL with a secret path, and the list of the texts that were posted to it as Slack takes them."""
+    texts = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            if (self.path, self.headers["Content-Type"], [*body]) == ("/hooks/s3cr3t", "application/json", ["text"]):
+                texts.append(body["text"])
+            self.send_response(status)
+            self.end_headers()
+
+        def log_message(self, *_):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/hooks/s3cr3t", texts
+        finally:
+            server.shutdown()

@@ -4,7 +4,8 @@
 #   variables  JUDOU_PACKAGE (what pip installs judou from, such as a git URL with a commit),
 #              MLFLOW_TRACKING_URI, AWS_ENDPOINT_URL for a store that is not AWS's,
 #              and KFP_HOST if the runner reaches the cluster by another address than cluster.host
-#   secrets    AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY, and as needed MLFLOW_TRACKING_TOKEN and KFP_TOKEN
+#   secrets    AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY, and as needed MLFLOW_TRACKING_TOKEN, KFP_TOKEN
+#              and JUDOU_NOTIFY_URL
 name: retrain
 
 # No pull request starts it, so a fork's code never meets the secrets.
@@ -43,6 +44,7 @@ jobs:
           AWS_ACCESS_KEY_ID: ${{ secrets.AWS_ACCESS_KEY_ID }}
           AWS_ENDPOINT_URL: ${{ vars.AWS_ENDPOINT_URL }}
           AWS_SECRET_ACCESS_KEY: ${{ secrets.AWS_SECRET_ACCESS_KEY }}
+          JUDOU_NOTIFY_URL: ${{ secrets.JUDOU_NOTIFY_URL }}
           KFP_HOST: ${{ vars.KFP_HOST }}
           KFP_TOKEN: ${{ secrets.KFP_TOKEN }}
           MLFLOW_TRACKING_TOKEN: ${{ secrets.MLFLOW_TRACKING_TOKEN }}
@@ -52,4 +54,5 @@ jobs:
           for name in AWS_ACCESS_KEY_ID AWS_ENDPOINT_URL AWS_SECRET_ACCESS_KEY MLFLOW_TRACKING_TOKEN MLFLOW_TRACKING_URI; do
             [ -n "${!name}" ] || unset "$name"
           done
-          judou pipeline retrain --summary "$GITHUB_STEP_SUMMARY"
+          # GitHub cancels a job after six hours. A cluster's run may take longer, and the next retrain waits for it.
+          judou pipeline retrain --wait-minutes 330 --summary "$GITHUB_STEP_SUMMARY"

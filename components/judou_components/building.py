@@ -30,6 +30,12 @@ def report(run: str, {parameters}out: Output[Artifact]) -> None:
 
     report(run, [{folders}], out.path)
 """
+_FINISH = """\
+def finish() -> None:
+    from judou.pipeline.stages.finish import finish
+
+    finish()
+"""
 
 
 def identifier(stage: Stage) -> str:
@@ -64,6 +70,11 @@ def report_component(finals: Sequence[Stage], image: str) -> Any:
     names = list(map(identifier, finals))
     source = _REPORT.format(parameters=_inputs(names), folders=", ".join(f"{name}.path" for name in names))
     return _component("report", source, image)
+
+
+def finish_component(image: str) -> Any:
+    """The component that a cluster runs last, however the others ended."""
+    return _component("finish", _FINISH, image)
 
 
 def _inputs(names: Iterable[str]) -> str:

@@ -1,6 +1,7 @@
 """The one DAG. A laptop runs it through `kfp.local`, and a cluster runs it compiled."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -8,23 +9,32 @@ from typing import Any
 from kfp import compiler, dsl
 
 from judou.pipeline.graph import final_stages
+from judou.pipeline.places import outputs_in
+from judou.pipeline.run_spec import pointer_in
 from judou.pipeline.stage import Stage
 from judou.settings.cluster import Cluster
-from judou_components.building import identifier, report_component, resolve_component, stage_component
+from judou_components.building import finish_component, identifier, report_component, resolve_component, stage_component
 
 
 def build_pipeline(
-    stages: list[Stage], image: str, cached: bool = True, place: Callable[[Any, bool], None] = lambda task, heavy: None
+    stages: list[Stage],
+    image: str,
+    cached: bool = True,
+    place: Callable[[Any, bool], None] = lambda task, heavy: None,
+    exit_handler: Callable[[], AbstractContextManager[Any]] = nullcontext,
+    root: str | None = None,
 ) -> Any:
-    """The DAG of these stages. It is flat, with caching set on each task: KFP's own switch misses nested tasks."""
+    """The DAG of these stages, whose outputs go to `root`.
+
+    Caching is set on each task: KFP's own switch misses nested tasks.
+    """
 
     def node(component: Any, caches: bool = False, heavy: bool = False, **inputs: Any) -> Any:
         task = component(**inputs).set_caching_options(caches)
         place(task, heavy)
         return task
 
-    @dsl.pipeline(name="judou", description="Trains, scores and registers a word segmenter and a punctuator.")
-    def judou(pointer: str, registers: bool = True) -> None:
+    def add_tasks(pointer: str, registers: bool) -> None:
         names = [stage.name for stage in stages]
         plans = node(resolve_component(stages, image), pointer=pointer, stages=names, registers=registers).outputs
         tasks: dict[str, Any] = {}
@@ -39,14 +49,29 @@ def build_pipeline(
         outputs = {identifier(stage): tasks[stage.name].output for stage in finals}
         node(report_component(finals, image), run=plans["run"], **outputs)
 
+    description = "Trains, scores and registers a word segmenter and a punctuator."
+
+    @dsl.pipeline(name="judou", description=description, pipeline_root=root)
+    def judou(pointer: str, registers: bool = True) -> None:
+        with exit_handler():
+            add_tasks(pointer, registers)
+
     return judou
 
 
 def compile_pipeline(
-    target: Path, stages: list[Stage], cluster: Cluster, gpu: bool, cached: bool = True, pointer: str | None = None
+    target: Path, stages: list[Stage], cluster: Cluster, gpu: bool, cached: bool = True, remote: str | None = None
 ) -> None:
-    """Write the DAG as a KFP pipeline spec for a cluster. `pointer` is the default of its parameter of that name."""
-    from judou_pipelines.cluster.placement import place  # a local run is spared its imports
+    """Write the DAG as a KFP pipeline spec for a cluster. `remote` takes the outputs, and has the default pointer."""
+    from judou_pipelines.cluster.placement import place, place_exit_handler  # a local run is spared its imports
 
-    pipeline = build_pipeline(stages, str(cluster.image), cached, partial(place, cluster=cluster, gpu=gpu))
-    compiler.Compiler().compile(pipeline, str(target), pipeline_parameters={"pointer": pointer} if pointer else None)
+    image = str(cluster.image)
+
+    def exit_handler() -> Any:
+        place_exit_handler(task := finish_component(image)().set_caching_options(False), cluster)
+        return dsl.ExitHandler(task)
+
+    placed, root = partial(place, cluster=cluster, gpu=gpu), outputs_in(remote) if remote else None
+    pipeline = build_pipeline(stages, image, cached, placed, exit_handler, root)
+    defaults = {"pointer": pointer_in(remote)} if remote else None
+    compiler.Compiler().compile(pipeline, str(target), pipeline_parameters=defaults)

@@ -17,12 +17,17 @@ def public_encoder(pinned: str) -> str:
     return f"{LOCAL_ENCODER}@{revision}" if PurePath(name).is_absolute() else pinned
 
 
+def data_digest(files: dict[str, str]) -> str:
+    """A digest of the files' hashes, without their names."""
+    return hashlib.sha256(json.dumps(sorted(files.values())).encode()).hexdigest()
+
+
 def public_stage(stage: dict[str, Any]) -> dict[str, Any]:
     """A stage's plan, with digests in place of the data's file names and of an encoder's folder."""
     settings: dict[str, Any] = {}
     for name, value in stage["settings"].items():
-        if name == "files":
-            settings["data_sha256"] = hashlib.sha256(json.dumps(sorted(value.values())).encode()).hexdigest()
+        if name == "files":  # in a bundle of format 1
+            settings["data_sha256"] = data_digest(value)
         elif isinstance(value, dict) and "encoder" in value:
             settings[name] = value | {"encoder": public_encoder(value["encoder"])}
         elif name not in _PRIVATE:

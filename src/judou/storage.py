@@ -44,6 +44,13 @@ def write_bytes(address: str, content: bytes | memoryview) -> None:
                 filesystem.rm_file(draft)
 
 
+def sizes_in(address: str) -> dict[str, int]:
+    """The size of each file in a folder, by its path there. A missing folder is empty."""
+    with _reaching(address) as (filesystem, path):
+        found = filesystem.find(path, detail=True)
+        return {name.removeprefix(path).lstrip("/"): int(about["size"]) for name, about in found.items()}
+
+
 def remove_folder(address: str) -> None:
     """Delete a folder and its files, if it exists."""
     with _reaching(address) as (filesystem, path):

@@ -4,7 +4,6 @@ import html
 import json
 import os
 import re
-import shutil
 import subprocess
 import threading
 from functools import partial
@@ -13,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+import services
 from judou.data.validation.suites import Finding
 from judou.data.validation.validator import InvalidData
 from judou.pipeline.report.page import failure_page
@@ -37,9 +37,7 @@ OFFLINE = ["--disable-quic", "--disable-background-networking", "--disable-compo
 @pytest.fixture
 def look_at(tmp_path):
     """The text of each section, once the page has passed the checks that every page must."""
-    browser = shutil.which("chromium") or shutil.which("google-chrome")
-    if not browser:
-        pytest.skip("chromium is not installed; .ci/run installs it")
+    browser = services.browser()
     requests = []
 
     class Handler(SimpleHTTPRequestHandler):

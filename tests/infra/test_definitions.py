@@ -111,3 +111,10 @@ def test_the_workflows_pass_actionlint_and_splice_nothing_into_a_script(tools, c
         assert not [step for step in job["steps"] if "${{" in step.get("run", "")]
         if "pull_request" in triggers:
             assert all("'push'" in step["if"] for step in job["steps"] if "secrets." in str(step))
+
+
+def test_kfps_launcher_takes_the_keys_that_the_stages_take(checkout):
+    patch = YAML(typ="safe").load(checkout / "infra/kubernetes/kfp-launcher.yaml")
+    secret = YAML(typ="safe").load(patch["data"]["providers"])["s3"]["default"]["credentials"]["secretRef"]
+    named = [f"{secret['secretName']}/{secret[key]}" for key in ("accessKeyKey", "secretKeyKey")]
+    assert named == resolve_settings({}).cluster.secrets

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -9,15 +10,20 @@ import tempfile
 from pathlib import Path
 
 import boto3
+import httpx
 import pytest
 from ruamel.yaml import YAML
 
+import kfp_server
 import tiny
+from judou import load, storage
 from judou.data.dvc_store import hash_of, recorded_version
 from judou.workspace.adding import Addition, add_corpus
-from services import Service, answers, free_port, mlflow_server
+from pods import Pods
+from services import Service, answers, free_port, mlflow_server, webhook
 
 KEYS = {"AWS_ACCESS_KEY_ID": "a-key", "AWS_SECRET_ACCESS_KEY": "a-secret", "AWS_DEFAULT_REGION": "us-east-1"}
+OUTSIDE = "mlflow.team.example"  # only ever a header
 
 
 @pytest.fixture(scope="module")
@@ -56,7 +62,9 @@ def tracking_uri(s3, postgres, checkout, tmp_path_factory):
     """The server has the manifest's own arguments, but for the addresses."""
     _, deployment = YAML(typ="safe").load_all((checkout / "infra/kubernetes/base/mlflow.yaml").read_text())
     arguments = [
-        each.replace("postgres:5432", postgres).replace("$(ARTIFACTS)", "s3://team/mlflow")
+        each.replace("postgres:5432", postgres)
+        .replace("$(ARTIFACTS)", "s3://team/mlflow")
+        .replace("$(OUTSIDE_HOST)", OUTSIDE)
         for each in deployment["spec"]["template"]["spec"]["containers"][0]["args"]
         if not each.startswith(("--host", "--port", "--workers"))
     ]
@@ -65,8 +73,21 @@ def tracking_uri(s3, postgres, checkout, tmp_path_factory):
         yield f"http://127.0.0.1:{port}"
 
 
+@pytest.fixture
+def texts(monkeypatch):
+    with webhook() as (url, texts):
+        monkeypatch.setenv("JUDOU_NOTIFY_URL", url)
+        yield texts
+
+
+@pytest.mark.parametrize(("origin", "status"), [(f"https://{OUTSIDE}", 200), ("https://other.example", 403)])
+def test_mlflows_pages_work_behind_the_ingress(tracking_uri, origin, status):
+    address, headers = f"{tracking_uri}/ajax-api/2.0/mlflow/experiments/search", {"Host": OUTSIDE, "Origin": origin}
+    assert httpx.post(address, json={"max_results": 1}, headers=headers, trust_env=False).status_code == status
+
+
 def test_publish_run_from_the_pointer_add_a_correction_and_update_in_a_clone(
-    s3, tracking_uri, workspace, encoders, tmp_path
+    s3, tracking_uri, workspace, encoders, tmp_path, texts
 ):
     def run(module, *arguments, cwd=workspace.root, env=s3 | {"MLFLOW_TRACKING_URI": tracking_uri}):
         command = [sys.executable, "-m", module, *map(str, arguments)]
@@ -98,6 +119,12 @@ def test_publish_run_from_the_pointer_add_a_correction_and_update_in_a_clone(
         "punctuator version 2 (new)" in summary and "the gate's F1" in summary and "not in the DVC store" not in summary
     )
 
+    assert [re.findall(r"version \d is \w+", text) for text in texts] == [
+        ["version 1 is promoted"],
+        ["version 2 is promoted"],
+    ]
+    assert all(Path(text.rpartition("The report is ")[2]).exists() for text in texts) and "mưa" not in str(texts)
+
     # A client with no S3 keys can still list and load.
     keyless = {"cwd": empty, "env": {"MLFLOW_TRACKING_URI": tracking_uri}}
     versions = json.loads(run("judou", "models", "list", "--json", **keyless))
@@ -111,10 +138,54 @@ def test_publish_run_from_the_pointer_add_a_correction_and_update_in_a_clone(
     assert hash_of(clone / "data") == hashes[1]
 
 
+def test_a_clusters_runs_notify_and_its_bucket_is_pruned_under_kfps_cache(
+    s3, tracking_uri, workspace, encoders, cli, monkeypatch, texts, request
+):
+    pods = Pods(server := kfp_server.start())
+    request.addfinalizer(server.shutdown)
+    for name, value in (s3 | {"MLFLOW_TRACKING_URI": tracking_uri, "KFP_TOKEN": kfp_server.TOKEN}).items():
+        monkeypatch.setenv(name, value)
+    shutil.rmtree(workspace.data / "segment")
+    cluster = [f"host=http://127.0.0.1:{server.server_port}", "image=judou", f"tracking_uri={tracking_uri}"]
+    tiny.store_settings(workspace, encoders("bert"), *(f"cluster.{each}" for each in [*cluster, "remote=s3://team/k"]))
+    train = "fast_punctuate/train_fast_punctuator"
+
+    def trains(seed):
+        cli(
+            "pipeline",
+            "publish",
+            "--model=punctuator-fast",
+            f"--set=seed={seed}",
+            f"--set=gate.floor.fast_punctuate={100 * (seed > 1)}",
+        )
+        assert (outcome := cli("pipeline", "submit", "--wait")).status == 0, outcome.err
+        return train in pods.ran
+
+    def stored():
+        return storage.sizes_in("s3://team/k/judou/outputs")
+
+    assert all(map(trains, (1, 2, 3)))
+    assert [re.findall(r"version \d is \w+", text)[0][13:] for text in texts] == ["promoted", "rejected", "rejected"]
+    storage.write_bytes("s3://team/k/judou/checkpoints/abandoned/last.pt", b"weights")
+    before = stored()
+    server.stored["runs"]["going"] = {"run_id": "going", "state": "RUNNING"}
+    assert "nothing is deleted" in cli("clean", "--remote", "--versions").err and stored() == before
+    del server.stored["runs"]["going"]
+
+    models = storage.sizes_in("s3://team/mlflow")
+    assert cli("clean", "--remote", "--versions").status == 0
+    assert sum(name.endswith("stage.json") and "train_fast" in name for name in stored()) == 2
+    assert not storage.sizes_in("s3://team/k/judou/checkpoints")
+    assert len(storage.sizes_in("s3://team/mlflow")) < len(models)
+    versions = json.loads(cli("models", "list", "--json").out)
+    assert [each["version"] for each in versions if each["name"] == "punctuator-fast"] == [1, 3]
+    assert load("models:/punctuator-fast@champion").restore("xin chào")
+    assert not trains(1) and trains(2) and not trains(2)  # the second was pruned, and the cache knows
+
+
 def test_checkpoints_in_the_store_outlive_the_process(s3, monkeypatch):
     import torch
 
-    from judou import storage
     from judou.training.checkpoints import Checkpoints, TrainState
 
     def pod():

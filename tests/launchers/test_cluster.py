@@ -2,37 +2,18 @@
 
 import re
 import shutil
-from uuid import uuid4
 
 import pytest
 
-import kfp_server
 import tiny
 from judou import JudouError, storage
 from judou.cli import retrain
 from judou.data.dvc_store import list_files, recorded_version
 from judou.pipeline.run_spec import RunSpec, pointer_in
 from judou.registry.tracking import LAUNCH_VARIABLE, PIPELINE, Tracking
-from judou_pipelines.cluster import backend, publishing
+from judou_pipelines.cluster import publishing
 from judou_pipelines.cluster.cron import kfp_cron
 from stage_chain import run_from_spec, run_stages
-
-
-@pytest.fixture
-def remote():
-    return f"memory://{uuid4().hex}"
-
-
-@pytest.fixture
-def server(workspace, remote, monkeypatch):
-    server = kfp_server.start()
-    cluster = {"host": f"http://127.0.0.1:{server.server_port}", "image": "judou@sha256:0", "remote": remote}
-    workspace.store_setting("cluster", cluster | {"tracking_uri": "http://mlflow:5000", "service_account": "trainer"})
-    monkeypatch.setenv("KFP_TOKEN", kfp_server.TOKEN)
-    monkeypatch.setattr(backend, "_POLL_SECONDS", 0)
-    yield server
-    server.shutdown()
-    server.server_close()
 
 
 def test_all_that_is_missing_is_named_at_once(workspace, cli):
@@ -82,6 +63,7 @@ def test_submit_waits_through_a_lost_answer_and_exits_with_the_runs_status(serve
     [(run_id, run)] = server.stored["runs"].items()
     assert (outcome.status, outcome.out, server.states) == (status, f"{run_id}\n", [])
     assert run["runtime_config"]["parameters"] == {"pointer": pointer_in(remote)}
+    assert run["runtime_config"]["pipeline_root"] == f"{remote}/judou/outputs"
     assert run["service_account"] == "trainer" and "Warning" not in outcome.err
 
 
@@ -90,15 +72,17 @@ def test_a_schedule_replaces_only_its_own_and_only_once_the_new_one_stands(serve
     schedules = server.stored["recurringruns"]
     schedules["theirs"] = {"recurring_run_id": "theirs", "display_name": "reports"}
     assert cli("pipeline", "schedule", "0 3 * * *").status == 0
+    server.stored["runs"]["training"] = {"run_id": "training", "recurring_run_id": list(schedules)[-1]}
     outcome = cli("pipeline", "schedule", "30 2 * * 7")
     assert [line[:3] + line[-10:] for line in outcome.out.splitlines()] == ["Sun 02:30 UTC"] * 3
     server.refuses = True
     assert "answered 400" in cli("pipeline", "schedule", "0 4 * * *").err
     _, ours = schedules.values()
     assert ours["trigger"]["cron_schedule"]["cron"] == "0 30 2 * * 0" and ours["no_catchup"]
-    tasks = ours["pipeline_spec"]["pipeline_spec"]["root"]["dag"]["tasks"]
+    tasks = ours["pipeline_spec"]["pipeline_spec"]["components"]["comp-exit-handler-1"]["dag"]["tasks"]
     assert not tasks["resolve"]["cachingOptions"] and tasks["train-segmenter-segment"]["cachingOptions"]["enableCache"]
     assert cli("pipeline", "schedule", "--remove").status == 0 and list(schedules) == ["theirs"]
+    assert list(server.stored["runs"]) == ["training"]
 
 
 @pytest.mark.parametrize(
@@ -143,6 +127,18 @@ def test_a_clone_retrains_on_the_cluster_and_gets_the_report_as_text(
     summary = (tmp_path / "summary.md").read_text()
     assert "\n    is the champion\n    ![x](y)\n" in summary and "ended as FAILED" in summary
     assert RunSpec.read(pointer_in(remote)).settings.seed == 5
+
+
+def test_retrain_leaves_a_long_run_going_and_the_next_does_not_overlap_it(server, cli):
+    server.states = ["RUNNING"]
+    outcome = cli("pipeline", "retrain", "--wait-minutes", 0)
+    [first] = server.stored["runs"]
+    assert outcome.status == 0 and f"The run {first} goes on" in outcome.err
+    outcome = cli("pipeline", "retrain", "--wait-minutes", 0)
+    assert outcome.status == 1 and f"{first} goes on" in outcome.err and len(server.stored["runs"]) == 1
+    server.states = ["RUNNING", "FAILED", "SUCCEEDED"]
+    assert cli("pipeline", "retrain").status == 0
+    assert [run["state"] for run in server.stored["runs"].values()] == ["FAILED", "SUCCEEDED"]
 
 
 def test_an_experiments_cell_has_a_pointer_of_its_own_and_its_scores_come_back(

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import tiny
-from judou.data.dvc_store import write_listing
+from judou.data.dvc_store import list_files, write_listing
 from judou.pipeline.code_digest import code_digest, modules_used
 from judou.pipeline.context import StageContext
 from judou.pipeline.graph import STAGES, select_stages, stage_named
@@ -161,3 +161,11 @@ def test_the_kernels_source_and_the_open_words_are_in_the_digest_of_distill_but_
     before, read_bytes = digests(), Path.read_bytes
     monkeypatch.setattr(Path, "read_bytes", lambda path: read_bytes(path) + b" " * (path.name == edited))
     assert [old != new for old, new in zip(before, digests(), strict=True)] == [True, False, False, False]
+
+
+def test_no_parameter_grows_with_the_data(plans):
+    many = {f"segment/a/{number}.txt": f"{number:032}" for number in range(50_000)}
+    few, lots = plans(), plans(files=FILES | many)
+    assert all(len(few[name].model_dump_json()) == len(lots[name].model_dump_json()) for name in few)
+    data = lots["segment/fetch"].data
+    assert list_files(data.store, data.listing) == many | {"segment/a/text.txt": "1"}

@@ -2,12 +2,12 @@
 
 import json
 import os
-import shutil
 from itertools import count
 
 import pytest
 from websockets.sync.client import connect
 
+import services
 from services import Service, wait_until
 
 MARKUP = "<img src=probe><b>bold</b>"
@@ -57,9 +57,7 @@ class Tab:
 
 @pytest.fixture(scope="module")
 def tab(tmp_path_factory):
-    browser = shutil.which("chromium") or shutil.which("google-chrome")
-    if not browser:
-        pytest.skip("chromium is not installed; .ci/run installs it")
+    browser = services.browser()
     folder = tmp_path_factory.mktemp("browser")
     written, command = folder / "DevToolsActivePort", [browser, *FLAGS, f"--user-data-dir={folder}", "about:blank"]
     with (

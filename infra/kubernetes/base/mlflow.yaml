@@ -36,6 +36,8 @@ spec:
             - --artifacts-destination=$(ARTIFACTS)
             # Any other name passes /health, and gets 403 from the API.
             - --allowed-hosts=mlflow.judou:5000,mlflow.judou.svc.cluster.local:5000,127.0.0.1:*,$(OUTSIDE_HOST)
+            # A browser names the page's origin in each POST, and any but localhost gets 403.
+            - --cors-allowed-origins=https://$(OUTSIDE_HOST),http://$(OUTSIDE_HOST)
           env:
             - {name: MLFLOW_SERVER_ENABLE_JOB_EXECUTION, value: "false"}
             # For S3 stores other than AWS's.

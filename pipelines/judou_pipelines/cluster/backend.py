@@ -1,11 +1,15 @@
 """Runs and schedules on a Kubeflow Pipelines backend."""
 
+import math
 import os
 import sys
 import time
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout, suppress
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -15,19 +19,45 @@ from kfp_server_api import ApiException
 from urllib3.exceptions import HTTPError
 
 from judou.errors import JudouError
+from judou.pipeline.places import outputs_in
 from judou.pipeline.run_spec import RunSpec, pointer_in
-from judou.registry.tracking import Tracking
 from judou.settings.cluster import Cluster
 from judou_pipelines.cluster.publishing import host_of
 from judou_pipelines.dag import compile_pipeline
 
 NAME = "judou"  # of the experiment, the runs and the schedule
 TOKEN_VARIABLE = "KFP_TOKEN"
-SUCCEEDED = "SUCCEEDED"
 
-_ENDED = (SUCCEEDED, "FAILED", "CANCELED", "SKIPPED")
+_PAGE_SIZE = 100
 _POLL_SECONDS = 15
 _PATIENCE = 20  # polls in a row that may fail
+
+
+@dataclass(frozen=True)
+class ClusterRun:
+    """One run of the DAG, as KFP sees it."""
+
+    id: str
+    state: str
+    created: datetime
+    pointer: str | None
+
+    @property
+    def succeeded(self) -> bool:
+        return self.state == "SUCCEEDED"
+
+    @property
+    def has_ended(self) -> bool:
+        return self.state in ("SUCCEEDED", "FAILED", "CANCELED", "SKIPPED")
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """One of KFP's recurring runs."""
+
+    id: str
+    cron: str | None  # five fields; None if someone made it periodic on KFP's pages
+    enabled: bool
 
 
 class Backend:
@@ -47,8 +77,8 @@ class Backend:
         with self._job(spec, cached, address) as job:
             return str(self._client.run_pipeline(**job).run_id)
 
-    def wait(self, run_id: str, say: Callable[[str], None]) -> str:
-        """Wait until the run ends, and return its last state.
+    def wait(self, run_id: str, say: Callable[[str], None], deadline: float = math.inf) -> ClusterRun:
+        """Wait until the run ends, or until `time.monotonic` passes the deadline.
 
         KFP's own wait never ends for a cancelled run, and ends at one lost connection.
         """
@@ -56,47 +86,55 @@ class Backend:
         while True:
             try:
                 with self._explained():
-                    now, failures = self._client.get_run(run_id).state, 0
+                    run, failures = _run_from(self._client.get_run(run_id)), 0
             except JudouError:
-                now, failures = state, failures + 1
-                if failures > _PATIENCE:
+                if (failures := failures + 1) > _PATIENCE:
                     raise
-            if now and now != state:
-                say(f"The run {run_id} is {(state := now).lower()}.")
-            if state in _ENDED:
-                if state != SUCCEEDED and os.environ.get("MLFLOW_TRACKING_URI"):
-                    with suppress(JudouError):  # a killed pod leaves its run open
-                        Tracking().end_open_runs(run_id, "FAILED")
-                return state
+            else:
+                if run.state != state:
+                    say(f"The run {run_id} is {(state := run.state).lower()}.")
+                if run.has_ended or time.monotonic() >= deadline:
+                    return run
             time.sleep(_POLL_SECONDS)
+
+    def runs(self) -> Iterator[ClusterRun]:
+        """judou's runs, newest first."""
+        return map(_run_from, self._listed(partial(self._client.list_runs, sort_by="created_at desc"), "runs"))
+
+    def schedules(self) -> list[Schedule]:
+        """judou's schedules. There is one at most, unless two people scheduled at once."""
+        found = self._listed(self._client.list_recurring_runs, "recurring_runs")
+        return [_schedule_from(each) for each in found if each.display_name == NAME]
 
     def schedule(self, spec: RunSpec, cron: str) -> int:
         """Schedule runs in place of the earlier schedules, and return how many it replaced.
 
         KFP cannot change a schedule. The new one comes first, so that a refusal leaves the old one at work.
         """
-        earlier = self._schedules()
+        earlier = self.schedules()
         with self._job(spec, cached=True) as job:
             self._client.create_recurring_run(**job, cron_expression=cron, max_concurrency=1, no_catchup=True)
         return self._delete(earlier)
 
     def unschedule(self) -> int:
         """Delete judou's schedules, and return how many there were."""
-        return self._delete(self._schedules())
+        return self._delete(self.schedules())
 
-    def _schedules(self) -> list[str]:
-        found, token = [], ""
-        with self._explained():
-            while True:
-                page = self._client.list_recurring_runs(token, experiment_id=self._experiment)
-                found += [each.recurring_run_id for each in page.recurring_runs or () if each.display_name == NAME]
-                if not (token := page.next_page_token):
-                    return found
+    def _listed(self, list_page: Callable[..., Any], field: str) -> Iterator[Any]:
+        token = ""
+        while True:
+            with self._explained():
+                page = list_page(token, _PAGE_SIZE, experiment_id=self._experiment)
+            yield from getattr(page, field) or ()
+            if not (token := page.next_page_token):
+                return
 
-    def _delete(self, schedules: list[str]) -> int:
+    def _delete(self, schedules: list[Schedule]) -> int:
+        """A schedule owns its runs, which by default go with it. `Client.delete_recurring_run` takes no policy."""
+        delete = self._client.recurring_runs.recurring_run_service_delete_recurring_run
         with self._explained():
             for schedule in schedules:
-                self._client.delete_recurring_run(schedule)
+                delete(schedule.id, propagation_policy="ORPHAN")
         return len(schedules)
 
     @contextmanager
@@ -104,11 +142,12 @@ class Backend:
         """A job holds only the pointer's address, so each run trains on what was published last."""
         with TemporaryDirectory() as scratch, self._explained():
             compiled = Path(scratch, "judou.yaml")
-            compile_pipeline(compiled, spec.stages, self._cluster, self._cluster.gpu, cached)
+            compile_pipeline(compiled, spec.stages, self._cluster, self._cluster.gpu, cached, spec.store)
             yield {
                 "experiment_id": self._experiment,
                 "job_name": NAME,
                 "pipeline_package_path": str(compiled),
+                "pipeline_root": outputs_in(spec.store),
                 "params": {"pointer": address or pointer_in(spec.store)},
                 "service_account": self._cluster.service_account,
             }
@@ -126,3 +165,14 @@ class Backend:
             ) from error
         except (HTTPError, TimeoutError) as error:
             raise JudouError(f"{place} does not answer ({error}). Check cluster.host and {TOKEN_VARIABLE}.") from error
+
+
+def _run_from(run: Any) -> ClusterRun:
+    parameters = (run.runtime_config and run.runtime_config.parameters) or {}
+    return ClusterRun(run.run_id, run.state or "PENDING", run.created_at, parameters.get("pointer"))
+
+
+def _schedule_from(schedule: Any) -> Schedule:
+    timing = schedule.trigger and schedule.trigger.cron_schedule
+    cron = timing.cron.partition(" ")[2] if timing else None
+    return Schedule(schedule.recurring_run_id, cron, schedule.status != "DISABLED")

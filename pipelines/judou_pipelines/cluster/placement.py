@@ -6,12 +6,13 @@ from kfp import kubernetes
 
 from judou.registry.tracking import LAUNCH_VARIABLE
 from judou.settings.cluster import ENCODER_FOLDER, Cluster
+from judou.settings.notify import URL_VARIABLE
 
 _KFP_RUN_ID = "metadata.labels['pipeline/runid']"
 
 
 def place(task: Any, heavy: bool, cluster: Cluster, gpu: bool) -> None:
-    """Give a task its resources and environment. A heavy one gets retries, and the GPU if there is one."""
+    """Give a task its resources, time limit and environment. A heavy one gets retries, and the GPU if there is one."""
     cpus, memory = (cluster.training_cpus, cluster.training_memory) if heavy else (cluster.cpus, cluster.memory)
     task.set_cpu_request(str(cpus)).set_cpu_limit(str(cpus)).set_memory_request(memory).set_memory_limit(memory)
     variables = {
@@ -32,6 +33,7 @@ def place(task: Any, heavy: bool, cluster: Cluster, gpu: bool) -> None:
     kubernetes.use_field_path_as_env(task, LAUNCH_VARIABLE, _KFP_RUN_ID)
     for secret, _, key in (each.partition("/") for each in cluster.secrets):
         kubernetes.use_secret_as_env(task, secret, {key: key})
+    kubernetes.set_timeout(task, round(3600 * (cluster.training_hours if heavy else cluster.hours)))
     if heavy and cluster.retries:
         # By default KFP gives up an hour after the first try began, and does not retry a pod that was preempted.
         task.set_retry(cluster.retries, "60s", backoff_factor=2, backoff_max_duration="168h", policy="Always")
@@ -39,3 +41,11 @@ def place(task: Any, heavy: bool, cluster: Cluster, gpu: bool) -> None:
         task.set_accelerator_type(cluster.accelerator).set_accelerator_limit(1)
         kubernetes.add_node_selector(task, *cluster.selector.split("="))
         kubernetes.add_toleration(task, key=cluster.toleration, operator="Exists", effect="NoSchedule")
+
+
+def place_exit_handler(task: Any, cluster: Cluster) -> None:
+    """Only this pod gets the webhook. It mounts no volume, so that it starts even if the others could not."""
+    small = {"cpus": 1, "memory": "1Gi", "encoder_volume": None}
+    place(task, False, cluster.model_copy(update=small), gpu=False)
+    secret, _, key = cluster.notify_secret.partition("/")
+    kubernetes.use_secret_as_env(task, secret, {key: URL_VARIABLE}, optional=True)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from urllib.parse import urlsplit
 
-from judou.data.dvc_store import copy_version, default_remote, missing_objects
+from judou.data.dvc_store import copy_version, default_remote, files_of_task, list_files, missing_objects, write_listing
 from judou.errors import JudouError
 from judou.pipeline.graph import stage_difference
 from judou.pipeline.run_spec import RunSpec, pointer_in
@@ -14,7 +14,7 @@ from judou.settings.schema import Settings
 from judou.training.encoder_sources import is_local_folder
 from judou.workspace import Workspace
 
-_NO_REMOTE = "cluster.remote is not set, and DVC has no default remote."
+NO_REMOTE = "cluster.remote is not set, and DVC has no default remote."
 
 
 def remote_of(workspace: Workspace, settings: Settings) -> str | None:
@@ -45,9 +45,12 @@ def publish(local: RunSpec, remote: str | None, say: Callable[[str], None]) -> i
     The pointer moves last, so that no run sees it before its data.
     """
     if remote is None:
-        raise JudouError(f"{_NO_REMOTE} Name one in judou.yaml, as s3://BUCKET/PATH.")
+        raise JudouError(f"{NO_REMOTE} Name one in judou.yaml, as s3://BUCKET/PATH.")
     change = _change_of_stages(local, remote)
     sent = copy_version(local.store, remote, local.data_hash)
+    files = list_files(local.store, local.data_hash)
+    for task in local.tasks:  # a run would write these, but its keys may only read
+        write_listing(remote, files_of_task(files, task))
     local.model_copy(update={"store": remote}).write(pointer_in(remote))
     if change:
         say(f"Runs now {change}. A schedule cannot follow that: if you have one, use `judou pipeline schedule` again.")
@@ -69,7 +72,7 @@ def read_published(settings: Settings, remote: str | None, address: str | None =
     faults = [f"cluster.{key} is not set." for key, value in needed.items() if not value]
     spec = None
     if remote is None:
-        faults.append(_NO_REMOTE)
+        faults.append(NO_REMOTE)
     elif "://" not in remote or remote.startswith("file:"):
         faults.append(f"The remote {remote} is a folder of this machine, which pods cannot read.")
     else:

@@ -9,11 +9,14 @@ import sys
 from collections import deque
 from collections.abc import Callable, Generator
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from judou.errors import JudouError, without_passwords
+from judou.pipeline.endings import read_ending
 from judou.pipeline.events import parse_event
+from judou.pipeline.notifying import message_for, send
 from judou.pipeline.records import PAGE, DamagedOutput
 from judou.pipeline.run_spec import RunSpec
 from judou.registry.store import absolute_uri
@@ -25,6 +28,7 @@ Listener = Callable[[dict[str, Any]], None]
 
 # By default glibc hands each large tensor's pages back to the kernel, and every step faults them in again.
 _KEEP_FREED_MEMORY = {"MALLOC_TRIM_THRESHOLD_": "4000000000", "MALLOC_MMAP_THRESHOLD_": "1000000000"}
+_LOG = "log.txt"
 _MOST_REPAIRS = 20  # more than a run has cached stages
 
 
@@ -44,8 +48,8 @@ def run_locally(
         try:
             return _launch(workspace, spec, job, listener)
         except DamagedOutput as damage:
-            if not damage.folder.resolve().is_relative_to((workspace.state / "stages").resolve()):
-                raise  # the cache of the workspace that this one was copied from
+            if not _can_repair(workspace, damage):
+                raise
             shutil.rmtree(damage.folder.parent)  # to KFP, an entry with no output is a miss
     raise JudouError(f"Stage outputs in {workspace.state} are damaged as soon as they are written. Check the disk.")
 
@@ -65,20 +69,39 @@ def _launch(workspace: Workspace, spec: RunSpec, job: dict[str, Any], listener: 
     }
     job, status = job | {"pointer": str(folder / "pointer.json")}, "KILLED"
     try:
-        with closing(_events(job, workspace.root, variables, folder / "log.txt")) as events:
+        with closing(_events(job, workspace.root, variables, folder / _LOG)) as events:
             for event in events:
                 listener(event)
                 if event["kind"] == "planned":
                     launch.note_keys(event["keys"])
                 if event["kind"] == "report":
                     shutil.copytree(event["folder"], folder, dirs_exist_ok=True)
-    except (JudouError, OSError):
+    except (JudouError, OSError) as error:
         status = "FAILED"
+        if not (isinstance(error, DamagedOutput) and _can_repair(workspace, error)):
+            _notify(spec, tracking, folder)
         raise
     finally:
         with suppress(Exception):  # the store may be what failed; then the next launch closes this one
             launch.close(tracking, status)
+    _notify(spec, tracking, folder)
     return folder
+
+
+def _can_repair(workspace: Workspace, damage: DamagedOutput) -> bool:
+    """Not in the cache of the workspace that this one was copied from."""
+    return damage.folder.resolve().is_relative_to((workspace.state / "stages").resolve())
+
+
+def _notify(spec: RunSpec, tracking: Tracking, folder: Path) -> None:
+    if not (url := spec.settings.notify.receiver):
+        return
+    ending = None
+    with suppress(Exception):  # the store may be what failed
+        ending = read_ending(tracking, folder.name)
+    where = f"The report is {folder / PAGE}" if (folder / PAGE).exists() else f"The log is {folder / _LOG}"
+    if message := message_for(folder.name, ending, where):
+        send(url, message, partial(print, file=sys.stderr))
 
 
 def _events(job: dict[str, Any], root: Path, variables: dict[str, str], log: Path) -> Generator[dict[str, Any]]:

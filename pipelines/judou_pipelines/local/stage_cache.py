@@ -1,14 +1,18 @@
 """The local stage cache: what a run can reuse, and what no run is likely to use again."""
 
 import json
+import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from judou.data.dvc_store import object_store
 from judou.models import MODEL_NAMES
 from judou.pipeline.records import DamagedOutput, StageHistory
 from judou.registry.versions import Registry
+from judou.workspace import Workspace
 from judou_pipelines.local.launches import Launch
+from judou_pipelines.space import Survey, Usage, size_of
 
 
 def cached_outputs(state: Path) -> dict[Path, str]:
@@ -21,7 +25,26 @@ def cached_outputs(state: Path) -> dict[Path, str]:
     return keys
 
 
-def stale_folders(state: Path, registry: Registry, everything: bool) -> Iterator[Path]:
+def survey_workspace(workspace: Workspace, registry: Registry, everything: bool) -> Survey:
+    """The workspace's outputs, checkpoints, reports and versions of the data. The caller holds its `run` lock."""
+    state = workspace.state
+    stale = list(_stale_folders(state, registry, everything))
+
+    def usage(what: str, folder: Path) -> Usage:
+        return Usage(what, size_of([folder]), size_of(each for each in stale if each.is_relative_to(folder)))
+
+    def prune() -> None:
+        for folder in stale:
+            shutil.rmtree(folder)
+            if folder.parent.parent.name == "stages" and not any(folder.parent.iterdir()):
+                folder.parent.rmdir()
+
+    folders = {"stage outputs": state / "stages", "checkpoints": state / "checkpoints"}
+    folders |= {"reports and logs": state / "runs", "versions of the data": Path(object_store(workspace.root))}
+    return Survey([usage(what, folder) for what, folder in folders.items()], prune)
+
+
+def _stale_folders(state: Path, registry: Registry, everything: bool) -> Iterator[Path]:
     """The checkpoints and cached outputs that `judou clean` may delete.
 
     A version lives in MLflow's artifacts and its data in DVC, and neither is among these.

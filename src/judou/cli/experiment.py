@@ -49,9 +49,8 @@ def experiment(
     settings = [settings_of(cell, Workspace.find(), changes) for cell in cells]
     if spec:
         model, first = experiment.model_kind, settings[cells.index(wanted[0])]
-        write_spec(
-            spec, force, select_stages(first, [model.task.name], [model.branch]), first.cluster, first.cluster.gpu
-        )
+        stages = select_stages(first, [model.task.name], [model.branch])
+        write_spec(spec, force, stages, first.cluster, first.cluster.gpu, first.cluster.remote)
         return
     if cluster and not os.environ.get("MLFLOW_TRACKING_URI"):
         raise JudouError("The cells' scores come back through MLflow. Set MLFLOW_TRACKING_URI to the cluster's server.")

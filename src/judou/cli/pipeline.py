@@ -1,12 +1,13 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Exit, Option, Typer
+from typer import Argument, Option, Typer
 
 from judou.cli.console import printable, say
 from judou.cli.options import Assignments, OnlyModel, OnlyTask, Profile
 from judou.cli.outputs import Force, check_replaceable
 from judou.cli.retrain import retrain
+from judou.cli.status import status
 from judou.data.corpora import find_corpora
 from judou.errors import JudouError
 from judou.pipeline.graph import select_stages
@@ -43,13 +44,15 @@ def compile_(
 
     In a workspace, a task that has no training text is left out, as it is of a run.
     """
+    from judou_pipelines.cluster.publishing import remote_of
+
     workspace, changes = Workspace.find(), assignments or ()
     settings = workspace.settings(None, changes) if workspace else resolve_settings({}, None, changes)
     cluster = settings.cluster
     cluster.image = cluster.image if image is None else image.strip()
-    pointer = pointer_in(cluster.remote) if cluster.remote else None
+    remote = remote_of(workspace, settings) if workspace else cluster.remote
     tasks = [task] if task else _tasks_with_training_text(workspace) or list(TASKS)
-    write_spec(output, force, select_stages(settings, tasks), cluster, gpu, pointer)
+    write_spec(output, force, select_stages(settings, tasks), cluster, gpu, remote)
 
 
 def _tasks_with_training_text(workspace: Workspace | None) -> list[TaskName]:
@@ -59,7 +62,7 @@ def _tasks_with_training_text(workspace: Workspace | None) -> list[TaskName]:
 
 
 def write_spec(
-    output: Path, force: bool, stages: list[Stage], cluster: Cluster, gpu: bool, pointer: str | None = None
+    output: Path, force: bool, stages: list[Stage], cluster: Cluster, gpu: bool, remote: str | None = None
 ) -> None:
     """Compile the stages into a YAML file."""
     from judou_pipelines.dag import compile_pipeline
@@ -70,7 +73,7 @@ def write_spec(
     if not cluster.image:
         raise JudouError("Name the image that the stages run in, with --set cluster.image=IMAGE or in judou.yaml.")
     output.parent.mkdir(parents=True, exist_ok=True)
-    compile_pipeline(output, stages, cluster, gpu, pointer=pointer)
+    compile_pipeline(output, stages, cluster, gpu, remote=remote if remote and "://" in remote else None)
     say(f"Wrote {output}.")
 
 
@@ -93,12 +96,12 @@ def submit(
     cache: Annotated[bool, Option(help="Reuse the stages whose inputs are unchanged.")] = True,
 ) -> None:
     """Start a run of what was published last, and print its id."""
-    from judou_pipelines.cluster.backend import SUCCEEDED
+    from judou_pipelines.cluster.causes import require_success
 
     backend, spec = _ready()
     print(run_id := backend.submit(spec, cache), flush=True)
-    if wait and backend.wait(run_id, say) != SUCCEEDED:
-        raise Exit(1)
+    if wait:
+        require_success(backend.wait(run_id, say))
 
 
 @app.command()
@@ -122,6 +125,7 @@ def schedule(
     print("\n".join(f"{time:%a %Y-%m-%d %H:%M} UTC" for time in next_times(six_fields.partition(" ")[2], _SHOWN_TIMES)))
 
 
+app.command()(status)
 app.command()(retrain)
 
 
@@ -134,8 +138,10 @@ def _ready() -> tuple["Backend", RunSpec]:
     settings = workspace.settings()
     spec = read_published(settings, remote_of(workspace, settings))
     as_published = settings.model_copy(update={"cluster": spec.settings.cluster})
-    if (spec.data_hash, spec.settings) != (recorded_version(workspace.root), as_published):
+    if (spec.data_hash, spec.settings.model_dump()) != (recorded_version(workspace.root), as_published.model_dump()):
         say("Warning: runs use what was published, and this workspace differs. See `judou pipeline publish`.")
     if "@sha256:" not in str(settings.cluster.image):
         say("Warning: cluster.image has no digest, so a moved tag can mix two versions of judou in one run.")
+    if settings.notify.url:
+        say(f"notify.url stays on this machine. The cluster's runs take theirs from {settings.cluster.notify_secret}.")
     return Backend(settings.cluster), spec

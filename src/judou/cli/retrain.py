@@ -1,5 +1,7 @@
+import math
 import os
 import textwrap
+import time
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +11,7 @@ from judou.cli.console import say
 from judou.cli.run import run_from_spec
 from judou.data.dvc_store import hash_of, recorded_version
 from judou.errors import JudouError, without_passwords
-from judou.pipeline.run_spec import RunSpec
+from judou.pipeline.run_spec import RunSpec, pointer_in
 from judou.pipeline.selecting import current_run_spec, stored_run_spec
 from judou.workspace import Workspace
 from judou.workspace.setting_up import STARTER
@@ -21,11 +23,14 @@ _NO_SERVER = (
 
 def retrain(
     summary: Annotated[Path | None, Option(metavar="FILE", help="Add the report to this Markdown file.")] = None,
+    wait_minutes: Annotated[
+        float | None, Option(min=0, help="Stop waiting for the cluster after so long. The run goes on.")
+    ] = None,
 ) -> None:
     """For CI: train on the data that data.dvc names, on the cluster if cluster.host is set, and else here."""
-    outcome = ""
+    outcome, deadline = "", math.inf if wait_minutes is None else time.monotonic() + 60 * wait_minutes
     try:
-        outcome = _retrain(Workspace.nearest())
+        outcome = _retrain(Workspace.nearest(), deadline)
     except Exception as error:
         outcome = without_passwords(f"Error: {error}")
         raise
@@ -36,7 +41,7 @@ def retrain(
                 file.write(f"## judou\n\n{textwrap.indent(outcome, '    ')}\n")
 
 
-def _retrain(workspace: Workspace) -> str:
+def _retrain(workspace: Workspace, deadline: float) -> str:
     from judou.pipeline.records import REPORT
     from judou_pipelines.cluster.publishing import host_of, remote_of
 
@@ -51,7 +56,7 @@ def _retrain(workspace: Workspace) -> str:
     else:
         spec = stored_run_spec(version, remote, settings, say)
     if host_of(settings.cluster):
-        return _on_cluster(spec, remote)
+        return _on_cluster(spec, remote, deadline)
     has_server = bool(os.environ.get("MLFLOW_TRACKING_URI"))
     report = (run_from_spec(workspace, spec, cache=True, register=has_server) / REPORT).read_text("utf-8")
     if has_server:
@@ -60,18 +65,26 @@ def _retrain(workspace: Workspace) -> str:
     return f"{_NO_SERVER}\n\n{report}"
 
 
-def _on_cluster(spec: RunSpec, remote: str | None) -> str:
+def _on_cluster(spec: RunSpec, remote: str | None, deadline: float) -> str:
     from judou.pipeline.records import REPORT
     from judou.registry.tracking import Tracking
-    from judou_pipelines.cluster.backend import SUCCEEDED, Backend
+    from judou_pipelines.cluster.backend import Backend
+    from judou_pipelines.cluster.causes import require_success
     from judou_pipelines.cluster.publishing import publish, read_published
 
     tracking = Tracking() if os.environ.get("MLFLOW_TRACKING_URI") else None
     backend = Backend(spec.settings.cluster)  # first, so that the pointer stays if there is no backend
     publish(spec, remote, say)
-    run_id = backend.submit(read_published(spec.settings, remote))
-    if (state := backend.wait(run_id, say)) != SUCCEEDED:
-        raise JudouError(f"The run {run_id} ended as {state}. Its page in Kubeflow Pipelines has the stages' logs.")
+    published = read_published(spec.settings, remote)
+    for earlier in [run for run in backend.runs() if not run.has_ended and run.pointer == pointer_in(published.store)]:
+        say(f"Waiting for the run {earlier.id}, so that two do not train at once.")
+        if not backend.wait(earlier.id, say, deadline).has_ended:
+            raise JudouError(f"The data is published, but the run {earlier.id} goes on. Retrain when it has ended.")
+    run = backend.wait(run_id := backend.submit(published), say, deadline)
+    if not run.has_ended:
+        say(going_on := f"The run {run_id} goes on. `judou pipeline status` and notify.url will tell how it ends.")
+        return going_on
+    require_success(run)
     report = tracking and tracking.text_of_launch(run_id, f"report/{REPORT}")
     report = report or f"The run {run_id} succeeded. For its scores here, set MLFLOW_TRACKING_URI to its server."
     print(report)

@@ -3,10 +3,11 @@
 import hashlib
 import json
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import chdir, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from ruamel.yaml import YAMLError
 
@@ -17,7 +18,10 @@ from judou.yaml_files import parse_yaml
 DVC_FILE = "data.dvc"
 CLUTTER = (".DS_Store", "Thumbs.db")  # what a file manager leaves behind
 
-_NEVER_IN_DATA = b"\n"  # ends the listing of an experiment's selection; DVC's own listings end without it
+_NEVER_IN_DATA = b"\n"  # ends the listing of a part of a version; DVC's own listings end without it
+_REQUESTS_AT_ONCE = 16
+
+Result = TypeVar("Result")
 
 
 def start_versioning(root: Path) -> None:
@@ -94,12 +98,16 @@ def files_of_task(files: dict[str, str], task: str) -> dict[str, str]:
 
 def write_files(store: str, files: dict[str, str], folder: Path) -> None:
     """Copy files out of a store into a folder. `files` gives each one's hash by its path."""
-    for name, md5 in files.items():
+    inside = folder.resolve()
+
+    def write(name: str) -> None:
         target = folder / name
-        if not target.resolve().is_relative_to(folder.resolve()):
+        if not target.resolve().is_relative_to(inside):
             raise JudouError(f"The data's version lists {name!r}, which lies outside data/. Version the data again.")
         target.parent.mkdir(parents=True, exist_ok=True)
-        target.write_bytes(read_object(store, md5))
+        target.write_bytes(read_object(store, files[name]))
+
+    _for_each(store, write, files)
 
 
 def read_object(store: str, md5: str) -> bytes:
@@ -137,16 +145,30 @@ def copy_version(source: str, target: str, version: str) -> int:
 
     Unlike `dvc push`, this replaces a corrupt object. The listing goes last, since DVC takes it for the whole.
     """
-    hashes = dict.fromkeys([*list_files(source, version).values(), version])
-    lacking = [md5 for md5 in hashes if not _is_sound(target, md5)]
-    for md5 in lacking:
-        storage.write_bytes(_place(target, md5), read_object(source, md5))
-    return len(set(lacking) - {version})
+
+    def copy(md5: str) -> bool:
+        if lacks := not _is_sound(target, md5):
+            storage.write_bytes(_place(target, md5), read_object(source, md5))
+        return lacks
+
+    sent = sum(_for_each(target, copy, set(list_files(source, version).values())))
+    copy(version)
+    return sent
 
 
 def missing_objects(store: str, version: str) -> list[str]:
     """The paths of a version's files that the store lacks."""
-    return [name for name, md5 in list_files(store, version).items() if not storage.exists(_place(store, md5))]
+    files = list_files(store, version)
+    found = _for_each(store, lambda md5: storage.exists(_place(store, md5)), files.values())
+    return [name for name, is_there in zip(files, found, strict=True) if not is_there]
+
+
+def _for_each(store: str, work: Callable[[str], Result], items: Iterable[str]) -> list[Result]:
+    """Requests to a remote mostly wait, so several run at once."""
+    if "://" not in store:
+        return list(map(work, items))
+    with ThreadPoolExecutor(_REQUESTS_AT_ONCE) as pool:
+        return list(pool.map(work, items))
 
 
 def _listing(files: dict[str, str]) -> bytes:

@@ -36,6 +36,6 @@ def stage_lineage(stage: StageContext) -> list[dict[str, Any]]:
 
 def _lineage(plan: Plan, run_id: str) -> dict[str, Any]:
     """No summary: its warnings quote the corpus, and a bundle may travel where the corpus may not."""
-    settings = nested_keys(plan.settings) | ({"files": plan.data.files} if plan.data else {})
+    settings = nested_keys(plan.settings) | ({"data_sha256": plan.data.sha256} if plan.data else {})
     shown = plan.model_dump(include={"stage", "branch", "key", "libraries", "code"})
     return public_stage(shown | {"settings": settings, "run_id": run_id})

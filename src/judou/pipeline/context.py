@@ -1,12 +1,12 @@
 """What a stage's function is given: its settings, its output folder, its history and its MLflow run."""
 
-import os
 import time
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from judou.pipeline.events import emit
+from judou.pipeline.places import checkpoints_of
 from judou.pipeline.records import Plan, StageHistory
 from judou.registry.tracking import Run, Tracking
 from judou.settings.resolving import nested_keys, partial_settings
@@ -34,13 +34,8 @@ class StageContext:
 
     @property
     def checkpoints(self) -> str:
-        """The folder or URL for this stage's checkpoints.
-
-        It is named by the key and lies outside KFP's output folder, so that a retry finds it. A pod's is beside the
-        data.
-        """
-        beside_data = f"{self.history.data.store.rstrip('/')}/judou/checkpoints"
-        return f"{os.environ.get('JUDOU_CHECKPOINTS') or beside_data}/{self.plan.key}"
+        """The folder or URL for this stage's checkpoints."""
+        return checkpoints_of(self.history.data.store, self.plan.key)
 
     def observe(self, step: int, steps: int, metrics: dict[str, float]) -> None:
         """Log and announce progress. Fast steps are thinned out, but dev scores never are."""

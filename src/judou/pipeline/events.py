@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from judou.errors import JudouError, without_passwords
 from judou.logs import mask_passwords_in_logs
+from judou.pipeline.endings import failure_from, record_failure
 from judou.pipeline.records import DamagedOutput
 from judou.registry.store import store_fault
-from judou.registry.tracking import PIPELINE, Tracking
+from judou.registry.tracking import Tracking
 
 _PREFIX = "judou-event "
 
@@ -27,19 +27,16 @@ def parse_event(line: str) -> dict[str, Any] | None:
 
 @contextmanager
 def announcing_failure(stage: str) -> Iterator[None]:
-    """Emit a `failure` event with its cause if the block raises. KFP names a failed task but not the cause."""
+    """If the block raises, give the cause in a `failure` event and to MLflow. KFP only names the task."""
     mask_passwords_in_logs()
     try:
         yield
     except Exception as error:
         damaged = [str(error.folder), error.name] if isinstance(error, DamagedOutput) else None
-        emit("failure", stage=stage, cause=_cause(error), damaged=damaged)
-        if not store_fault(error):
-            with suppress(Exception):  # a cluster has no launcher to do this
-                (tracking := Tracking()).end_open_runs(tracking.launch, "FAILED", PIPELINE)
+        failure = failure_from(stage, error)
+        emit("failure", stage=stage, cause=failure.cause, damaged=damaged)
+        if not store_fault(error):  # the store would only fail again
+            with suppress(Exception):
+                if (tracking := Tracking()).launch:
+                    record_failure(tracking, failure)
         raise
-
-
-def _cause(error: Exception) -> str:
-    cause = store_fault(error) or (str(error) if isinstance(error, JudouError | OSError) else repr(error))
-    return without_passwords(cause)

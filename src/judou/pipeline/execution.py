@@ -16,6 +16,7 @@ from judou.errors import JudouError
 from judou.pipeline.context import StageContext
 from judou.pipeline.events import announcing_failure, emit
 from judou.pipeline.graph import stage_named
+from judou.pipeline.places import checkpoints_of
 from judou.pipeline.records import DamagedOutput, Plan, Record, StageHistory, digests_in, verify_output
 from judou.pipeline.stage import Stage
 from judou.pipeline.summaries import Skipped, Summary
@@ -47,6 +48,7 @@ def _execute(stage: Stage, plan: Plan, inputs: dict[str, Path], output: Path) ->
     output.mkdir(parents=True, exist_ok=True)
     for folder in inputs.values():
         verify_output(folder)
+        _drop_checkpoints(StageHistory.read(folder))
     tracking = Tracking()
     run = tracking.start(plan.name, plan.pipeline.run_id if plan.pipeline else None)
     context = StageContext(plan, output, StageHistory.read(*inputs.values()), tracking, run)
@@ -64,9 +66,13 @@ def _execute(stage: Stage, plan: Plan, inputs: dict[str, Path], output: Path) ->
         raise
     run.log_metrics({"seconds": record.seconds, "peak_megabytes": record.peak_megabytes})
     run.end()
-    if inputs and plan.key:
-        storage.remove_folder(context.checkpoints)
     return record
+
+
+def _drop_checkpoints(history: StageHistory) -> None:
+    """A stage cannot drop its own: KFP uploads its output after it has ended, and the node may be lost in between."""
+    if (last := history.records[-1]).key and last.after:
+        storage.remove_folder(checkpoints_of(history.data.store, last.key))
 
 
 def _record(context: StageContext, summary: Summary, after: list[str]) -> Record:

@@ -5,7 +5,8 @@ import json
 from collections.abc import Mapping
 from importlib.metadata import version
 
-from judou.data.dvc_store import files_of_task, list_files
+from judou.data.dvc_store import files_of_task, list_files, write_listing
+from judou.lineage import data_digest
 from judou.models.base import Branch
 from judou.models.parent import Parent
 from judou.pipeline.code_digest import code_digest
@@ -48,7 +49,8 @@ def _plan(stage: Stage, spec: RunSpec, files: dict[str, str], parent: Parent | N
     )
     if stage.reads_data:
         own, generation = files_of_task(files, stage.model.task.name), spec.settings.cluster.cache_generation
-        plan.data = DataFiles(files=own, store=spec.store, cache_generation=generation)
+        listing = write_listing(spec.store, own)
+        plan.data = DataFiles(listing=listing, sha256=data_digest(own), store=spec.store, cache_generation=generation)
     if stage.cached:
         content = [plan.model_dump(exclude={"data": {"store", "cache_generation"}}), keys_before]
         plan.key = hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]

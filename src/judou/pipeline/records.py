@@ -17,6 +17,7 @@ RECORD = "stage.json"
 REPORT = "report.md"
 PAGE = "report.html"
 BUNDLE = "bundle"  # the folder in the output of a stage that ends with a model
+KEY_TAGS = "key."  # starts the tags of a parent MLflow run that give each planned stage's key
 
 Kind = TypeVar("Kind", bound=Summary)
 
@@ -40,9 +41,13 @@ class Scope(BaseModel):
 
 
 class DataFiles(BaseModel):
-    """One task's files in a DVC cache or remote."""
+    """One task's files in a DVC cache or remote.
 
-    files: dict[str, str]  # the hash of each, by its path under data/
+    A plan names their listing and not the files: KFP hands a pod its parameters as one argument, of at most 128 KB.
+    """
+
+    listing: str  # the hash of a version that has only them
+    sha256: str  # of their content alone, for a bundle's lineage
     # These change no result, so no key holds them. KFP's cache sees them: a change reruns this stage and all after it.
     store: str
     cache_generation: int
@@ -77,6 +82,7 @@ class Plan(BaseModel):
     scores_test: bool | None = None  # None outside an experiment
     parent: Parent | None = None  # of an update
     pipeline: PipelineRun | None = None
+    pruned: str | None = None  # changes when `judou clean` deletes its output, so that KFP's cache misses
 
     @property
     def name(self) -> str:

@@ -10,6 +10,7 @@ from judou.errors import JudouError
 from judou.models.base import Branch
 from judou.models.parent import Parent
 from judou.pipeline.graph import select_stages
+from judou.pipeline.places import in_remote
 from judou.pipeline.records import Scope
 from judou.pipeline.stage import Stage
 from judou.settings.resolving import resolve_settings
@@ -59,4 +60,4 @@ class RunSpec(BaseModel):
 
 def pointer_in(remote: str) -> str:
     """The address of the published pointer in a DVC remote."""
-    return f"{remote.rstrip('/')}/judou/pointer.json"
+    return in_remote(remote, "pointer.json")

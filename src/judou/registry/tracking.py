@@ -65,6 +65,15 @@ class Run:
         self.client.set_terminated(self.id, status)
 
 
+@dataclass(frozen=True)
+class RunState:
+    """One MLflow run, as the store had it when it was read."""
+
+    id: str
+    finished: bool  # it has ended, and well
+    tags: dict[str, str]
+
+
 class Tracking:
     """A connection to judou's MLflow experiment, at `uri` or else at MLFLOW_TRACKING_URI."""
 
@@ -95,6 +104,11 @@ class Tracking:
         for run in self._runs_of(launch, name):
             if run.info.status == "RUNNING":
                 self.run(run.info.run_id).end(status)
+
+    def latest_runs(self, launch: str) -> dict[str, RunState]:
+        """The last run of each name in a launch, in the order in which the names first started."""
+        runs = sorted(self._runs_of(launch, None), key=lambda run: run.info.start_time)
+        return {r.info.run_name: RunState(r.info.run_id, r.info.status == "FINISHED", dict(r.data.tags)) for r in runs}
 
     def pipeline_run(self, launch: str) -> Run | None:
         """A launch's parent run, if it has one."""

@@ -12,6 +12,7 @@ from urllib.parse import urlparse
 from urllib.request import url2pathname
 
 from mlflow.artifacts import download_artifacts
+from mlflow.store.artifact.artifact_repository_registry import get_artifact_repository
 
 from judou.errors import JudouError, without_passwords
 from judou.registry.tracking import Run, Tracking
@@ -114,6 +115,23 @@ class Registry:
         masked = {key: without_passwords(value) for key, value in tags.items()}
         added = self._client.create_model_version(name, run.log_folder(model, "model"), run.id, masked)
         return self.find(f"models:/{name}/{added.version}")
+
+    def size(self, version: Version) -> int:
+        """The bytes that a version's files take."""
+        files, folders, total = self._files(version), [""], 0
+        for folder in folders:  # which grows
+            for entry in files.list_artifacts(folder or None):
+                folders += [entry.path] if entry.is_dir else []
+                total += entry.file_size or 0
+        return total
+
+    def delete(self, version: Version) -> None:
+        """Delete a version, and then its files, which MLflow would leave. Its run and scores stay."""
+        self._client.delete_model_version(version.name, str(version.number))
+        self._files(version).delete_artifacts()
+
+    def _files(self, version: Version) -> Any:
+        return get_artifact_repository(version.source, tracking_uri=self._tracking.uri)
 
     def set_tag(self, version: Version, key: str, value: str) -> None:
         """Set a tag on a version, with any password hidden."""

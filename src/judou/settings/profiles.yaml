@@ -76,6 +76,8 @@ common:
     mark_biases: [0, 0.5, 0.75, 1, 1.25, 1.5]
     evaluations: 3
     dev_size: 50000
+  notify:
+    url: null
   cluster:
     host: null
     namespace: kubeflow
@@ -85,11 +87,14 @@ common:
     s3_endpoint: null
     tracking_uri: null
     secrets: [judou/AWS_ACCESS_KEY_ID, judou/AWS_SECRET_ACCESS_KEY]
+    notify_secret: judou/JUDOU_NOTIFY_URL
     gpu: true
     accelerator: nvidia.com/gpu
     selector: judou/pool=gpu
     toleration: nvidia.com/gpu
     retries: 3
+    hours: 6
+    training_hours: 24
     cache_generation: 0
     cpus: 2
     memory: 8Gi

@@ -38,7 +38,8 @@ def resolve_settings(
     except ValidationError as error:
         first = error.errors()[0]
         key = ".".join(map(str, first["loc"]))
-        raise JudouError(f"The setting {key} cannot be {first['input']!r}: {first['msg']}.") from error
+        given = "what was given" if key.startswith("notify") else repr(first["input"])  # it may hold the secret
+        raise JudouError(f"The setting {key} cannot be {given}: {first['msg']}.") from None
 
 
 def assignments_for(settings: Settings) -> list[str]:

@@ -14,6 +14,7 @@ from judou.models.segmenter.settings import (
 )
 from judou.models.tagger.settings import TaggerSettings
 from judou.settings.cluster import Cluster
+from judou.settings.notify import Notify
 from judou.strict import Strict
 from judou.training.settings import Precision
 
@@ -56,4 +57,5 @@ class Settings(Strict):
     punctuator: PunctuatorSettings
     fast_punctuator: FastPunctuatorSettings
     gate: GateSettings
+    notify: Notify
     cluster: Cluster

@@ -9,11 +9,14 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from judou.data.corrections import load_corrections, load_terms
+from judou.data.dvc_store import list_files
 from judou.data.sentences import STARTER_NOTICE, TextSet, load_sets
 from judou.evaluation.scoring import deciding_sets
 from judou.lineage import LOCAL_ENCODER
 from judou.pipeline.context import StageContext
+from judou.pipeline.endings import NEWS_TAG
 from judou.pipeline.incumbent import CORPUS_TAG, Incumbent
+from judou.pipeline.news import news_of
 from judou.pipeline.recipe import same_recipe
 from judou.pipeline.records import BUNDLE, PipelineRun, StageHistory
 from judou.pipeline.summaries import (
@@ -67,6 +70,8 @@ def register(stage: StageContext, corpus: Path, exported: Path, evaluated: Path)
     is_champion = champion is not None and champion.number == version.number
     age, role = "unchanged" if earlier else "new", "is" if is_champion else "is not"
     stayed = incumbent.version is not None and incumbent.version.number == version.number
+    if not stayed and (is_champion or verdict.reason != version.tags.get("verdict")):  # the same verdict is no news
+        stage.run.set_tags({NEWS_TAG: news_of(version, verdict, is_champion)})
     return RegistrationSummary(
         headline=f"{name} version {version.number} ({age}) {role} the champion. {verdict.reason}",
         fate="not promoted" if not is_champion else "still the champion" if stayed else "promoted",
@@ -90,7 +95,7 @@ def _gate_inputs(
     return GateInputs(
         task=stage.plan.model.task,
         dev=dev,
-        files=stage.history.data.files,
+        files=list_files(pipeline.store, stage.history.data.listing),
         store=pipeline.store,
         floor=getattr(gate.floor, stage.plan.branch),
         confidence=gate.confidence,

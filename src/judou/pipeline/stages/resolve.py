@@ -3,11 +3,13 @@
 import time
 from collections.abc import Sequence
 
+from judou import storage
 from judou.errors import JudouError
 from judou.pipeline.events import announcing_failure, emit
 from judou.pipeline.graph import stage_difference
+from judou.pipeline.places import pruned_mark
 from judou.pipeline.plans import parents_for, plan_run
-from judou.pipeline.records import PipelineRun
+from judou.pipeline.records import KEY_TAGS, PipelineRun
 from judou.pipeline.run_spec import RunSpec
 from judou.registry.tracking import PIPELINE, Tracking
 from judou.registry.versions import Registry
@@ -31,7 +33,9 @@ def resolve(pointer_uri: str, compiled: Sequence[str], registers: bool) -> tuple
         run = tracking.start(PIPELINE)
         run.log_params(flatten(spec.settings.model_dump()))
         run.set_tags({"data_hash": spec.data_hash, "tasks": " ".join(spec.tasks)})
-        emit("planned", keys={plan.name: plan.key for plan in plans if plan.key})
+        keys = {plan.name: plan.key for plan in plans if plan.key}
+        run.set_tags({KEY_TAGS + name: key for name, key in keys.items()})
+        emit("planned", keys=keys)
         this_run = PipelineRun(
             run_id=run.id,
             started=time.time(),
@@ -42,6 +46,9 @@ def resolve(pointer_uri: str, compiled: Sequence[str], registers: bool) -> tuple
             scope=spec.scope,
         )
         for plan in plans:
-            plan.pipeline = None if plan.key else this_run
+            if not plan.key:
+                plan.pipeline = this_run
+            elif mark := storage.read_bytes(pruned_mark(spec.store, plan.key)):
+                plan.pruned = mark.decode()
         planned = {plan.name: plan.model_dump_json() for plan in plans}
         return this_run.model_dump_json(), *(planned[name] for name in compiled)
