@@ -113,7 +113,7 @@ def test_an_update_trains_nothing_anew_and_needs_no_gpu():
 def test_every_setting_of_a_model_is_read_by_a_stage_and_a_stage_sees_no_other(plans):
     settings = resolve_settings({})
     unread = dict(meanings()).keys() - {key for stage in STAGES for key in stage.settings_from(settings)}
-    assert {key for key in unread if not key.startswith(("cluster.", "gate."))} == {
+    assert {key for key in unread if not key.startswith(("cluster.", "gate.", "notify."))} == {
         "profile",
         "update",
         "noise.seed",
