@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
 from io import StringIO
 from pathlib import Path
@@ -20,7 +20,9 @@ from judou.evaluation.counts import mean_f1
 from judou.loading import default_model
 from judou.pipeline.execution import run_stage
 from judou.pipeline.records import StageHistory
+from judou.pipeline.run_spec import RunSpec
 from judou.pipeline.selecting import current_run_spec
+from judou.pipeline.stage import Stage
 from judou.pipeline.stages.resolve import resolve
 from judou.registry.tracking import Tracking
 from judou.registry.versions import Registry
@@ -53,9 +55,18 @@ class Player:
 
     def update(self) -> Any:
         """The stages of `judou run --update`, without a process for each. Returns the last one's summary."""
-        workspace, folder = self.workspace, Path(mkdtemp(dir=self.workspace.state, prefix="outputs"))
+        workspace = self.workspace
         spec = current_run_spec(workspace, workspace.settings(assignments=["update=true"]), "segment")
         spec = narrowed(spec, Registry(Tracking(workspace.tracking_uri)), print)
+        return StageHistory.read(self._run(spec, spec.stages)).records[-1].summary
+
+    def train(self, model: str, assignments: Sequence[str]) -> Path:
+        """The stages of `judou run --model`, but for `evaluate` and `register`. Returns the last one's output."""
+        spec = current_run_spec(self.workspace, self.workspace.settings(assignments=assignments), model=model)
+        return self._run(spec, spec.stages[:-2])
+
+    def _run(self, spec: RunSpec, stages: Sequence[Stage]) -> Path:
+        workspace, folder = self.workspace, Path(mkdtemp(dir=self.workspace.state, prefix="outputs"))
         spec.write(pointer := str(folder / "pointer.json"))
         with (
             patch.dict(os.environ, MLFLOW_TRACKING_URI=workspace.tracking_uri),
@@ -63,9 +74,9 @@ class Player:
             redirect_stderr(StringIO()),
         ):
             _, *plans = resolve(pointer, [stage.name for stage in spec.stages], registers=True)
-            for stage, plan in zip(spec.stages, plans, strict=True):
+            for stage, plan in zip(stages, plans, strict=False):
                 run_stage(plan, {name: folder / source for name, source in stage.inputs.items()}, folder / stage.name)
-        return StageHistory.read(folder / spec.stages[-1].name).records[-1].summary
+        return folder / stages[-1].name
 
     def model(self) -> Any:
         """The segmenter that the commands would use."""

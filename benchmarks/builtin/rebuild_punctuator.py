@@ -19,6 +19,12 @@ EVERY = {"law": 20}  # statutes are formulaic, so one line in so many is enough
 OWN = "punctuate/starter-prose"
 
 
+def write_prose(folder: Path, name: str, scratch: Path) -> Path:
+    lines = lines_of(folder / "vi" / f"{name}.txt.xz")[:: EVERY.get(name, 1)]
+    (file := scratch / "text.txt").write_text("\n".join(lines), "utf-8")
+    return file
+
+
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
@@ -26,9 +32,8 @@ def main() -> None:
     arguments = parser.parse_args()
     workspace = init_workspace(arguments.workspace)
     for name, credit in parse_yaml(HERE / "sources.yaml")["prose"].items():
-        lines = lines_of(arguments.folder / "vi" / f"{name}.txt.xz")[:: EVERY.get(name, 1)]
         with workspace.scratch() as scratch:
-            (file := scratch / "text.txt").write_text("\n".join(lines), "utf-8")
+            file = write_prose(arguments.folder, name, scratch)
             add_corpus(workspace, Addition(name, "punctuate", {"train": file}, Manifest(files=[], **credit), "text"))
     shutil.copytree(STARTER / OWN, workspace.data / OWN)  # the first real corpus has replaced it
     shutil.copyfile(HERE / "punctuator.yaml", workspace.settings_file)

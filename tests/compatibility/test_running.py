@@ -3,6 +3,8 @@
 import pytest
 
 import judou
+from judou.evaluation.profiles import load_profile
+from judou.loading import bundle_folder
 from judou.registry.tracking import Tracking
 from judou.registry.versions import Registry
 from judou_pipelines.reproduction import origin_of
@@ -39,4 +41,6 @@ def test_a_released_champion_is_updated_or_says_why_it_needs_a_full_run(released
     assert cli("data", "add", "fixes", "--task=segment", "--corrections", tmp_path / "fixes.txt").status == 0
     summaries = run_update(released, tmp_path / "run")
     assert "明天去" in judou.load(f"models:/segmenter/{summaries['segment'].version}").cut("我们明天去图书馆。")
+    with bundle_folder(f"models:/segmenter/{summaries['segment'].version}") as bundle:
+        assert load_profile(bundle) and "`profile.json`" in (bundle / "README.md").read_text()
     assert "network of release 0.1.0" in summaries["fast"].reason and summaries["fast"].needs_full_run

@@ -66,3 +66,11 @@ def test_help_lists_every_verb_and_python_gets_the_same_advice(environment):
     assert {"segment", "run", "data"} <= set(run(environment, "judou", "--help").stdout.split())
     failed = run(environment, "python", "-c", "import judou; judou.load('models:/segmenter@champion')")
     assert "JudouError" in failed.stderr and "pip install '.[train]'" in failed.stderr
+
+
+def test_it_tells_drift_and_names_the_install_for_a_format_that_needs_one(environment, tmp_path):
+    done = run(environment, "judou", "drift", CHECKOUT / "docs/posts.txt")
+    assert done.returncode == 1 and done.stdout.startswith("Drift"), done.stderr
+    (tmp_path / "page.html").write_text("<!doctype html><html><body><p>我们明天去学校。</p></body></html>")
+    done = run(environment, "judou", "drift", tmp_path / "page.html")
+    assert done.returncode == 2 and "pip install '.[train]'" in done.stderr

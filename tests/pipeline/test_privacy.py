@@ -1,11 +1,13 @@
 """A bundle is made to be handed to others."""
 
 import json
+from dataclasses import astuple
 
 import pytest
 
 from judou.data.sentences import TextSet
 from judou.evaluation.known_words import load_known_words, save_known_words
+from judou.evaluation.profiles import load_profile
 from judou.models import MODEL_NAMES
 from judou.models.fast_segmenter.soft_labels import SoftLabels, gold_labels
 from judou.models.fast_segmenter.vocabulary import choose_vocabulary
@@ -15,6 +17,7 @@ from judou.runtime.segment.flat.features import keys_of
 from judou.tasks.segment.sentence import SegmentedSentence
 from judou.text.bmes import tags_of_words
 from judou.text.codes import codes_of
+from judou.text.scripts import SCRIPTS
 
 
 def test_no_registered_model_names_a_file_or_a_path(trained):
@@ -53,3 +56,12 @@ def test_the_fast_segmenter_lists_no_rare_long_word_and_no_number_of_the_text():
     text = TextSet("c", "train", sentences=[SegmentedSentence(words, tags_of_words(words), "f", 1) for words in lines])
     vocabulary = choose_vocabulary(SoftLabels.of(gold_labels([text])), {}, 1000)
     assert (vocabulary.words >> 8).tolist() == [keys_of(vocabulary.alphabet[codes_of("图书馆")], 3)[0]]
+
+
+@pytest.mark.parametrize("branch", ["segment", "fast", "punctuate", "fast_punctuate"])
+def test_a_bundle_has_a_profile_of_numbers_alone(trained_bundles, branch):
+    [(name, figures)] = load_profile(trained_bundles[branch]).items()
+    assert set(name.split(" + ")) <= {"starter-life", "starter-news", "starter-prose"}
+    *numbers, scripts = astuple(figures)
+    assert all(isinstance(each, int | float) for each in numbers) and tuple(scripts) == SCRIPTS
+    assert figures.words > 1000 and 0 < figures.confidence <= 100 and sum(scripts.values()) == pytest.approx(100, 0.01)

@@ -11,7 +11,8 @@ import tiny
 from judou import JudouError
 from judou.builtin import SEGMENTER, builtin_folder
 from judou.data.dvc_store import object_store
-from judou.loading import default_model
+from judou.evaluation.profiles import load_profile
+from judou.loading import bundle_folder, default_model
 from judou.models.fast_segmenter.updating import updated_weights
 from judou.pipeline.run_spec import RunSpec
 from judou.registry.tracking import Tracking
@@ -58,6 +59,8 @@ def test_a_chain_of_updates_from_the_builtin_model(workspace, add, update, built
     assert "洞洞板" in model.cut("厨房的洞洞板很结实")
     assert [text for text in POSTS if model.cut(text) != builtin.cut(text)] == [POSTS[4]]
     assert first.changes.against == "builtin:segmenter"
+    with bundle_folder(f"{FAST}/1") as bundle:
+        assert load_profile(bundle) == load_profile(builtin_folder(SEGMENTER))
     assert "Still wrong" in (tmp_path / "update1/report/report.html").read_text()
 
     add("懒人沙发", "乳胶床垫 3 n", option="--terms")

@@ -9,7 +9,9 @@ from threading import Event
 
 import pytest
 
+from judou import JudouError
 from judou.registry.history import roll_back
+from judou.serving.sources import local_source, registered_source
 from services import wait_until
 
 TEXT, NAME = "我们明天上午去图书馆借几本小说。", "segmenter-fast"
@@ -105,3 +107,12 @@ def test_it_goes_on_while_the_registry_fails_and_then_follows_again(server, stor
     log = server.log.read_text().removeprefix(earlier)
     assert log.count("cannot be looked up, so version 1 goes on serving") == log.count("answers again") == 1
     assert metric("judou_registry_up") == 1
+
+
+def test_or_builtin_serves_the_built_in_model_until_there_is_a_champion(store):
+    find = partial(registered_source, store.registry, NAME, f"models:/{NAME}@champion")
+    assert find(or_builtin=True).version == "1"
+    find = partial(registered_source, store.registry, "punctuator-fast", "models:/punctuator-fast@champion")
+    assert find(or_builtin=True).version == local_source("builtin:punctuator").version
+    with pytest.raises(JudouError, match="With --or-builtin, builtin:punctuator is served"):
+        find(or_builtin=False)

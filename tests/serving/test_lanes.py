@@ -7,11 +7,14 @@ import httpx
 import pytest
 from starlette.requests import ClientDisconnect
 
+from judou.builtin import SEGMENTER, builtin_folder
+from judou.evaluation.surveys import Surveyor
 from judou.serving.app import build_app
 from judou.serving.limits import SHORT_REQUEST, Limits
 from judou.serving.predictors import Predictor
 from judou.serving.served import ServedModel, ServedModels
 from judou.serving.versions import LoadedVersion
+from judou.serving.watching import Watch
 
 LONG = "x" * (SHORT_REQUEST + 1)
 
@@ -33,8 +36,9 @@ class Held(Predictor):
 
 
 @pytest.fixture
-def model():
-    model = ServedModel(LoadedVersion("held", "1", held := Held(), is_instant=False), threads=1, queue=1)
+def model(builtin):
+    watch = Watch(Surveyor(builtin, builtin_folder(SEGMENTER)), {})
+    model = ServedModel(LoadedVersion("held", "1", held := Held(), is_instant=False, watch=watch), threads=1, queue=1)
     yield model
     held.released.set()
 
@@ -57,7 +61,7 @@ def test_long_requests_fill_only_their_own_queue_and_keep_their_version_across_a
         assert 'judou_waiting_requests{lane="long",model="held"} 1.0' in (await client.get("/metrics")).text
         assert (await client.get("/v2/health/live")).is_success
         assert (await ask(client, "short")).json()["predictions"] == ["short"]
-        model.swap(LoadedVersion("held", "2", Held(), is_instant=False))
+        model.swap(LoadedVersion("held", "2", Held(), is_instant=False, watch=model.current.watch))
         assert (await ask(client, "short")).json()["model_version"] == "2"
         assert not any(each.done() for each in taken)
         held.released.set()

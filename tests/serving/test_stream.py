@@ -1,6 +1,7 @@
 """The punctuator's WebSocket."""
 
 import json
+from functools import partial
 from urllib.parse import urlencode
 
 import pytest
@@ -83,3 +84,12 @@ def test_a_wrong_handshake_is_told_its_cause(stream, options, status, cause):
 def test_streams_past_the_limit_get_429(stream, server):
     with stream(), stream(origin=f"http://{server.address}"):
         assert refusal(stream)[0] == 429 and server.metric("judou_open_streams") == 2
+
+
+def test_its_words_count_towards_drift_though_they_come_one_at_a_time(stream, server):
+    watched = partial(server.metric, "judou_drift_script_percent", model="punctuator", script="other")
+    before = watched()
+    with stream() as socket:
+        for word in ["привет"] * 50:
+            exchange(socket, text=word)
+    wait_until(lambda: watched() > before, 30)

@@ -14,10 +14,11 @@ from judou.logs import mask_passwords_in_logs
 
 
 class Verb(NamedTuple):
-    """A subcommand: its line in the help, and whether it needs the extra `train`."""
+    """A subcommand: its line in the help, whether it needs the extra `train`, and its exit status on an error."""
 
     about: str
     needs_train: bool = True
+    error_status: int = 1
 
 
 # Each has a module of its name, with a function of that name or a Typer `app`. Only the one that is called is imported.
@@ -25,6 +26,7 @@ VERBS = {
     "segment": Verb("Cut Chinese text into words.", needs_train=False),
     "punctuate": Verb("Punctuate Vietnamese text.", needs_train=False),
     "serve": Verb("Serve models over HTTP, and follow the champions.", needs_train=False),
+    "drift": Verb("Tell whether text has moved away from what a model knows.", needs_train=False, error_status=2),
     "init": Verb("Make a workspace."),
     "data": Verb("Add, check and restore the workspace's corpora."),
     "run": Verb("Train, score and register the models on this machine."),
@@ -63,21 +65,29 @@ def build_app(called: str | None) -> typer.Typer:
 
 
 def main() -> None:
-    """Run the `judou` command, and turn a user's mistake into a message and exit status 1."""
+    """Run the `judou` command, and turn a user's mistake into a message and an exit status."""
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that clean-up runs
     mask_passwords_in_logs()
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    called = next((word for word in sys.argv[1:] if word in VERBS), None)
+    status = VERBS[called].error_status if called else 1
     try:
-        build_app(next((word for word in sys.argv[1:] if word in VERBS), None))(prog_name="judou")
+        build_app(called)(prog_name="judou")
     except (JudouError, OSError) as error:
         say(f"Error: {error}")
-        sys.exit(1)
     except Exception as error:
-        if "mlflow" not in sys.modules:
+        if fault := _store_fault(error):
+            say(f"Error: {fault}")
+        elif status == 1:
             raise
-        from judou.registry.store import store_fault
+        else:  # Python would exit with 1, which is this verb's verdict
+            sys.excepthook(type(error), error, error.__traceback__)
+    sys.exit(status)
 
-        if not (fault := store_fault(error)):
-            raise
-        say(f"Error: {fault}")
-        sys.exit(1)
+
+def _store_fault(error: Exception) -> str | None:
+    if "mlflow" not in sys.modules:
+        return None
+    from judou.registry.store import store_fault
+
+    return store_fault(error)

@@ -27,6 +27,9 @@ def serve(
         list[Path] | None, Option("--dict", metavar="FILE", help="Words to keep whole where they fit; repeatable.")
     ] = None,
     force_dict: Annotated[bool, Option("--force-dict", help="Keep them whole whatever the context.")] = False,
+    or_builtin: Annotated[
+        bool, Option("--or-builtin", help="Serve the built-in model while a fast model has no champion.")
+    ] = False,
     poll: Annotated[float, Option(min=0.05, max=86400, help="Seconds between looks at an alias.")] = 5,
     threads: Annotated[
         int | None, Option(min=1, help="Short requests, and long ones, that a model runs at once; else the cores.")
@@ -54,6 +57,6 @@ def serve(
     token, named = read_token(token_file), named_references(references)
     words = Dictionaries(dictionaries or (), force_dict)
     return_freed_memory()
-    models, followers = open_models(named, words, threads or usable_cores(), max_queue, poll)
+    models, followers = open_models(named, words, threads or usable_cores(), max_queue, poll, or_builtin)
     with listen(host, port) as listener:
         run_server(listener, models, followers, Limits(max_body, max_batch, max_queue, max_streams), token, drain)

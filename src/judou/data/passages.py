@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from judou.data.formats.reading import filled_documents, read_sentences
+from judou.data.formats.reading import Format, filled_documents, read_sentences
 from judou.data.formats.request import Request
 from judou.errors import JudouError
 from judou.tasks.base import Task
@@ -24,9 +24,11 @@ class Passage(NamedTuple):
     line: int
 
 
-def read_passages(path: Path, task: Task, encoding: str = "utf-8", column: str | None = None) -> list[Passage]:
+def read_passages(
+    path: Path, task: Task, encoding: str = "utf-8", column: str | None = None, file_format: Format | None = None
+) -> list[Passage]:
     """The passages of a file of raw text, in any format that `data add` reads."""
-    request = Request(task, raw=True, column=column, by_line=True)
+    request = Request(task, raw=True, format=file_format, column=column, by_line=True)
     _, rows = read_sentences(filled_documents(path, encoding, str(path)), request, str(path))
     if not rows:
         raise JudouError(f"{path} holds no text.")
@@ -36,5 +38,11 @@ def read_passages(path: Path, task: Task, encoding: str = "utf-8", column: str |
 def passages_of(task: Task, sentences: Iterable[Sentence], between_words: str) -> Iterator[Passage]:
     """The passages of these sentences, whose `words` are joined again."""
     for sentence in sentences:
-        pieces = (_WORDS if task.has_spaces else _CHINESE).findall(between_words.join(sentence.words))
-        yield from (Passage(piece.strip(), sentence.file, sentence.line) for piece in pieces if piece.strip())
+        pieces = pieces_of(task, between_words.join(sentence.words))
+        yield from (Passage(piece, sentence.file, sentence.line) for piece in pieces)
+
+
+def pieces_of(task: Task, line: str) -> Iterator[str]:
+    """The texts of a line's passages."""
+    pieces = (found[0].strip() for found in (_WORDS if task.has_spaces else _CHINESE).finditer(line))
+    return filter(None, pieces)

@@ -7,7 +7,7 @@ as out of vocabulary.
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +19,7 @@ from judou.text.folding import fold
 
 KNOWN_WORDS = "known_words.npy"
 
+_REMEMBERED = 1 << 14  # words; a server meets new ones without end
 # A digit, a run of Chinese numerals, or any sign of an address.
 _NUMBER_OR_ADDRESS = regex.compile(r"\d|[〇○零幺一二两三四五六七八九十百千万亿]{3}|\w@|@\w|://|\w\.\w")
 
@@ -38,7 +39,7 @@ def load_known_words(folder: Path) -> Callable[[str], bool] | None:
     if not (folder / KNOWN_WORDS).exists():
         return None
     hashes = set(np.load(folder / KNOWN_WORDS).tolist())
-    return cache(lambda word: _hash(fold(word)) in hashes)
+    return lru_cache(_REMEMBERED)(lambda word: _hash(fold(word)) in hashes)
 
 
 def _hash(folded: str) -> int:

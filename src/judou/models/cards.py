@@ -7,6 +7,7 @@ KNOWN_WORDS_NOTE = (
     "`known_words.npy`: hashes of training words, which can be found by guessing. It has no number and no address, and "
     f"a word of three or more characters only if {FEWEST_SENTENCES} or more sentences have it."
 )
+PROFILE_NOTE = "`profile.json`: counts and shares from the dev text, by corpus, for `judou drift`. It has no word."
 CORRECTIONS_NOTE = (
     "It holds the terms, the corrected words, and runs of up to four characters or syllables of the corrections."
 )

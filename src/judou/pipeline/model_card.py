@@ -6,7 +6,7 @@ from pathlib import Path
 from judou.data.sentences import STARTER_NOTICE
 from judou.lineage import public_encoder
 from judou.models.base import ModelKind
-from judou.models.cards import CORRECTIONS_NOTE
+from judou.models.cards import CORRECTIONS_NOTE, PROFILE_NOTE
 from judou.pipeline.records import StageHistory
 from judou.pipeline.summaries import AdaptationSummary, CorpusCredit, DataSummary
 from judou.runtime.manifest import AnySpec
@@ -45,7 +45,7 @@ def write_model_card(
         "",
         "The bundle holds no sentence, file name or path. Beside the weights it holds:",
         "",
-        *(f"- {each}" for each in model.card.holds),
+        *(f"- {each}" for each in (*model.card.holds, PROFILE_NOTE)),
         *(["", CORRECTIONS_NOTE] if any(corpus.corrects for corpus in corpora) else []),
     ]
     (bundle / "README.md").write_text("\n".join(lines) + "\n", "utf-8")

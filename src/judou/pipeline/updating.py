@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from judou.data.corrections import load_corrections
+from judou.data.sentences import load_sets
+from judou.evaluation.profiles import load_profile
 from judou.loading import bundle_folder, export_bundle
-from judou.models.cards import CORRECTIONS_NOTE
-from judou.pipeline.bundling import stage_lineage
+from judou.models.cards import CORRECTIONS_NOTE, PROFILE_NOTE
+from judou.pipeline.bundling import seal_with_profile, stage_lineage
 from judou.pipeline.context import StageContext
 from judou.pipeline.model_card import credit_line
 from judou.pipeline.records import BUNDLE
@@ -55,13 +57,19 @@ def write_update(
     )
     _add_to_card(bundle / "README.md", stage, f"It continues {origin.reference}, with {learnt}.")
     lineage = {"judou": version("judou"), "parent": origin.model_dump(), "stages": stage_lineage(stage)}
-    write_manifest(bundle, read_manifest(bundle)["kind"], spec, lineage)
+    kind, dev = read_manifest(bundle)["kind"], load_sets(corpus, "dev")
+    if load_profile(parent) and all(text.starter for text in dev if text.decides):
+        write_manifest(bundle, kind, spec, lineage)  # the starter data says less of the model's domain than that does
+    else:
+        seal_with_profile(bundle, stage.plan.model, kind, spec, lineage, dev)
     return UpdateSummary(headline=f"{origin.reference} learns {learnt}", new_words=new_words)
 
 
 def _add_to_card(card: Path, stage: StageContext, origin: str) -> None:
     """The parent's credits and licence stay, and so do those of earlier updates."""
     before, _, earlier = (card.read_text("utf-8") if card.exists() else "").partition(_UPDATES)
+    if PROFILE_NOTE not in before:
+        before += f"\n- {PROFILE_NOTE}\n"
     credits = [credit_line(each) for each in stage.history.summary(DataSummary).corpora if each.corrects]
     credits = list(dict.fromkeys([*re.findall(r"^- .*", earlier, re.MULTILINE), *credits]))
     card.write_text("\n".join([before + _UPDATES, f"{origin} {CORRECTIONS_NOTE}", "", *credits, ""]), "utf-8")

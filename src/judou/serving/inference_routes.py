@@ -27,6 +27,7 @@ def add_inference_routes(app: FastAPI, models: ServedModels, limits: Limits) -> 
         if len(asked.texts) > limits.batch:
             raise Refusal(413, f"The request has more than {limits.batch:,} texts (--max-batch). Split it.")
         predict = version.predictor.with_options(asked.options)
+        version.watch.offer(asked.texts)
         return await model.run(
             version, asked.texts, lambda: asked.reply(version, predict(asked.texts)), request.is_disconnected
         )

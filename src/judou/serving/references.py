@@ -40,16 +40,15 @@ def _own_name(reference: str) -> str:
 
 
 def open_models(
-    references: dict[str, str], dictionaries: Dictionaries, threads: int, queue: int, poll: float
+    references: dict[str, str], dictionaries: Dictionaries, threads: int, queue: int, poll: float, or_builtin: bool
 ) -> tuple[ServedModels, list[Follower]]:
     """Load every model. A fault here ends the command, since there is no older version to go on with."""
     models, followers = ServedModels(), []
     for name, reference in references.items():
         find, load = partial(local_source, reference), partial(load_version, name, dictionaries)
         if registered := _REGISTERED.fullmatch(reference):
-            find = partial(
-                registered_source, open_registry(f"The reference {reference}"), registered["name"], reference
-            )
+            registry = open_registry(f"The reference {reference}")
+            find = partial(registered_source, registry, registered["name"], reference, or_builtin)
         models[name] = ServedModel(load(find()), threads, queue)
         if registered and not registered["fixed"]:
             followers.append(Follower(models[name], find, load, poll))

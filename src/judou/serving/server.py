@@ -1,4 +1,4 @@
-"""Runs the application in uvicorn, with the followers beside it."""
+"""Runs the application in uvicorn, with the followers and the watch for drift beside it."""
 
 import ctypes
 import logging
@@ -11,9 +11,11 @@ from ipaddress import ip_address
 from threading import Event, Thread
 
 import uvicorn
+from prometheus_client import REGISTRY
 
 from judou.errors import JudouError
 from judou.serving.app import build_app
+from judou.serving.drift_metrics import DriftMetrics
 from judou.serving.following import Follower
 from judou.serving.limits import STOP_SECONDS, Limits
 from judou.serving.served import ServedModels
@@ -75,9 +77,12 @@ def run_server(
         signal.signal(number, server.handle_exit)
     for follower in followers:
         Thread(target=follower.run, args=[stopping], daemon=True).start()  # a hung registry must not delay the exit
+    REGISTRY.register(drift := DriftMetrics(models))
+    (watching := Thread(target=drift.run, args=[stopping], daemon=True)).start()
     _announce(listener, models, token)
     server.run([listener])
     stopping.set()
+    watching.join()  # it may be inside a model's native code
     log.info("Stopped.")
 
 

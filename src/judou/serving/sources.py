@@ -28,15 +28,19 @@ def local_source(reference: str) -> Source:
         return Source(file_digest(folder / MANIFEST)[:12], partial(bundle_folder, reference))
 
 
-def registered_source(registry: "Registry", name: str, reference: str) -> Source:
-    """The registry's version, or the built-in model if a rollback has gone back to that."""
+def registered_source(registry: "Registry", name: str, reference: str, or_builtin: bool) -> Source:
+    """The registry's version. With no champion, it is the built-in model if asked for, or after a rollback to that."""
+    from judou.models import MODELS
     from judou.registry.history import rolled_back_to_builtin
     from judou.registry.versions import CHAMPION
 
     try:
         version = registry.find(reference)
-    except JudouError:
-        if reference == f"models:/{name}@{CHAMPION}" and (builtin := rolled_back_to_builtin(registry, name)):
-            return local_source(builtin)
+    except JudouError as error:
+        builtin = next((model.builtin for model in MODELS.values() if model.name == name), None)
+        if builtin and reference == f"models:/{name}@{CHAMPION}":
+            if (or_builtin and registry.champion(name) is None) or rolled_back_to_builtin(registry, name):
+                return local_source(builtin)
+            raise JudouError(f"{error} With --or-builtin, {builtin} is served until there is a champion.") from error
         raise
     return Source(str(version.number), partial(registry.bundle, version))

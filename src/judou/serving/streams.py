@@ -13,6 +13,8 @@ from judou.serving.refusals import Refusal, busy, validating
 from judou.serving.served import ServedModel, ServedModels
 from judou.serving.versions import LoadedVersion
 
+_PASSAGE = 250  # characters of a stream that its watch gets together, since a message may be one word
+
 
 class _Options(BaseModel):
     model_config = ConfigDict(extra="forbid")
@@ -55,6 +57,7 @@ def add_stream_route(app: FastAPI, models: ServedModels, limits: Limits) -> None
 
 async def _converse(socket: WebSocket, model: ServedModel, version: LoadedVersion, stream: Stream, most: int) -> None:
     pending = 0  # it can grow without end, since white space and symbols make nothing final
+    heard = ""
     while (event := await socket.receive())["type"] == "websocket.receive":
         try:
             with validating('The message, which should be like {"text": "some words"} or {"end": true},'):
@@ -64,6 +67,10 @@ async def _converse(socket: WebSocket, model: ServedModel, version: LoadedVersio
         except Refusal as refusal:
             await socket.send_json({"error": refusal.message})
             return await socket.close(status.WS_1008_POLICY_VIOLATION)
+        heard = f"{heard} {message.text}"
+        if len(heard) >= _PASSAGE or message.end:
+            version.watch.offer([heard])
+            heard = ""
         # A full queue refuses no message: a stream has only one there, and the streams are counted.
         lane = model.lane(size)
         async with lane.turn():

@@ -29,6 +29,15 @@ class Draft(NamedTuple):
     confidences: list[float]  # of each
 
 
+class Survey(NamedTuple):
+    """What a model makes of a passage with no labels. It expects an F1 of 1 - doubt / answers."""
+
+    doubt: float
+    answers: float
+    words: int
+    unlisted: list[str]  # the words of letters that the model's own vocabulary lacks
+
+
 class Task(ABC):
     """What differs between segmenting and punctuating.
 
@@ -88,6 +97,10 @@ class Task(ABC):
     @abstractmethod
     def doubts(self, draft: Draft) -> Iterator[tuple[str, float]]:
         """The things in a draft that one correction would settle everywhere, each with the chance that it is wrong."""
+
+    @abstractmethod
+    def survey(self, model: Any, passages: Sequence[str]) -> Iterator[Survey]:
+        """Run the model on passages of raw text that follow each other."""
 
     @abstractmethod
     def correction_of(self, text: str, spans: Sequence[Span], file: str, line: int) -> Correction:

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 
-import conllu
-
 from judou.data.documents import Document
 from judou.data.formats.request import Request
 from judou.data.formats.rows import Row
@@ -29,6 +27,8 @@ def read(document: Document, request: Request) -> Iterator[Sentence]:
 
 def _rows(document: Document) -> Iterator[Row]:
     """Word 1 opens a sentence, so extra or missing blank lines change nothing."""
+    import conllu
+
     first, forms = 0, list[str]()
     for number, line in document.lines():
         if line.startswith("#"):

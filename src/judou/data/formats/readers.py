@@ -19,16 +19,17 @@ class Reader(NamedTuple):
     read: Callable[[Document, Request], Iterator[Sentence]]
     bare: bool = False  # it takes whole lines for text
     overrides: bool = False  # a document that it recognises is never read as bare lines, even if a user says so
+    needs: tuple[str, ...] = ()  # packages that a plain install lacks
 
 
 # The first row that recognises a document reads it.
 READERS = [
-    Reader("vtt", TASKS, subtitles.recognises_vtt, subtitles.read_vtt, overrides=True),
-    Reader("srt", TASKS, subtitles.recognises_srt, subtitles.read_srt, overrides=True),
-    Reader("markdown", TASKS, markdown.recognises, markdown.read, overrides=True),
-    Reader("html", TASKS, html.recognises, html.read, overrides=True),
+    Reader("vtt", TASKS, subtitles.recognises_vtt, subtitles.read_vtt, overrides=True, needs=("webvtt",)),
+    Reader("srt", TASKS, subtitles.recognises_srt, subtitles.read_srt, overrides=True, needs=("srt",)),
+    Reader("markdown", TASKS, markdown.recognises, markdown.read, overrides=True, needs=("lxml", "markdown_it")),
+    Reader("html", TASKS, html.recognises, html.read, overrides=True, needs=("lxml",)),
     Reader("jsonl", TASKS, jsonl.recognises, jsonl.read),
-    Reader("conllu", TASKS, conll.recognises, conll.read),
+    Reader("conllu", TASKS, conll.recognises, conll.read, needs=("conllu",)),
     Reader("columns", TASKS, columns.recognises, columns.read, overrides=True),
     Reader("tsv", TASKS, tables.recognises_tsv, tables.read, overrides=True),
     Reader("csv", TASKS, tables.recognises_csv, tables.read, overrides=True),

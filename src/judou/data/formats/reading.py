@@ -10,6 +10,7 @@ from judou.data.formats.readers import READERS, Reader
 from judou.data.formats.request import Request
 from judou.data.formats.unread import refuse_lone_characters, refuse_other_formats
 from judou.errors import JudouError
+from judou.extras import require_train
 from judou.tasks import TASKS
 from judou.tasks.sentence import Sentence, TaskName
 
@@ -50,9 +51,12 @@ def read_sentences(documents: list[Document], request: Request, name: str) -> tu
     file_format = request.format or _shared_format(documents, request)
     # As if the format were named, so that a corpus reads the same once corpus.yaml holds it.
     request, named = replace(request, format=file_format), FORMATS[task][file_format]
+    readers = [_reader_of(document, request, named) for document in documents]
+    for reader in {reader.name: reader for reader in readers}.values():
+        require_train(f"{name} reads as {reader.name}, which", reader.needs)
     gc.disable()  # sentences have no cycles, and searching them for some takes longer than the reading
     try:
-        sentences = [s for each in documents for s in _reader_of(each, request, named).read(each, request)]
+        sentences = [s for reader, each in zip(readers, documents, strict=True) for s in reader.read(each, request)]
     finally:
         gc.enable()
     if request.segmented:

@@ -104,6 +104,11 @@ class Punctuator:
         pairs = zip(syllables, self._decoder.cases(scores), strict=True)
         return [spelt(syllable.lower(), case, self._decoder.spellings) for syllable, case in pairs]
 
+    def lists(self, syllable: str) -> bool:
+        """Whether the model's vocabulary has the syllable whole."""
+        first, *rest = self._unit(syllable)
+        return first != self._spec.unknown_id and not rest
+
     def _read(self, tokens: list[str], final_mark: bool) -> _Reading:
         split = split_syllables(tokens)
         words = read_words(list(chain.from_iterable(split)), final_mark)

@@ -100,6 +100,10 @@ class Segmenter:
         """What `tokenize` gives for each text."""
         return map(partial(self.tokenize, search=search), many_texts(texts))
 
+    def lists(self, word: str) -> bool:
+        """Whether the model's own word list has the word. Only a fast model has such a list."""
+        return self._engine.lists(word)
+
     @cached_property
     def _parts_of(self) -> Callable[[str], list[Part]]:
         find = PartFinder(self._reader.spans, self._engine.lists, self._words).parts_of

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 from typing import TYPE_CHECKING, Any
 
-from judou.tasks.base import Answer, Draft, Predictions, Scores, Task
+from judou.tasks.base import Answer, Draft, Predictions, Scores, Survey, Task
 from judou.tasks.contract import NEVER_SPLIT, first_fault
 from judou.tasks.correction import Correction, Span
 from judou.tasks.punctuate.checks import LABEL_CHECKS, LANGUAGE_CHECK
@@ -14,7 +14,8 @@ from judou.tasks.punctuate.protocols import GOLD_CUTS, predict_unbroken
 from judou.tasks.punctuate.sentence import PunctuatedSentence
 from judou.tasks.punctuate.spans import correction_of, draft_of, is_punctuated
 from judou.tasks.sentence import Sentence
-from judou.text.marks import LABELS
+from judou.text.marks import LABELS, model_view, read_words
+from judou.text.syllables import split_syllables
 
 if TYPE_CHECKING:
     from judou.runtime.punctuate.punctuator import Punctuator
@@ -77,11 +78,27 @@ class Punctuation(Task):
         pairs = map(" ".join, pairwise(draft.sentence.units()))
         return ((pair, 1 - confidence) for pair, confidence in zip(pairs, draft.confidences, strict=False))
 
+    def survey(self, model: "Punctuator", passages: Sequence[str]) -> Iterator[Survey]:
+        """They are read as one text, and without their marks: the model has no doubt of a typed one."""
+        spoken = list(map(_spoken, passages))
+        marks = iter(model.label(chain.from_iterable(spoken)))
+        for words in spoken:
+            own = list(islice(marks, len(words)))
+            doubt = sum(1 - mark.confidence for mark in own)  # the wrong marks, and the missed ones
+            right = sum(mark.confidence for mark in own if mark.text)
+            unlisted = [word for word in words if word.isalpha() and not model.lists(word)]
+            yield Survey(doubt, 2 * right + doubt, len(words), unlisted)
+
     def correction_of(self, text: str, spans: Sequence[Span], file: str, line: int) -> Correction:
         return correction_of(text, spans, file, line)
 
     def is_labelled(self, line: str, among_partial: bool) -> bool:
         return is_punctuated(line, among_partial)
+
+
+def _spoken(passage: str) -> list[str]:
+    words = read_words(list(chain.from_iterable(split_syllables(passage.split()))))
+    return [model_view(word.core) for word in words if word.spoken]
 
 
 def _labels_of(sentences: Sequence[Sentence]) -> list[str]:

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
-from judou.tasks.base import Answer, Draft, Predictions, Scores, Task
+from judou.tasks.base import Answer, Draft, Predictions, Scores, Survey, Task
 from judou.tasks.contract import NEVER_SPLIT, first_fault
 from judou.tasks.correction import Correction, Span
 from judou.tasks.segment.checks import LABEL_CHECKS, LANGUAGE_CHECK
@@ -79,6 +79,11 @@ class Segmentation(Task):
             if left[-1].isalpha() and right[0].isalpha():
                 could_be_one = len(left + right) <= _SHORT_WORD
                 yield f"{left[-1]} {right[0]}", 1 - max(one, other) + _OVERCONFIDENCE * could_be_one
+
+    def survey(self, model: "Segmenter", passages: Sequence[str]) -> Iterator[Survey]:
+        for tokens in model.tokenize_many(passages):
+            unlisted = [token.text for token in tokens if token.text.isalpha() and not model.lists(token.text)]
+            yield Survey(sum(1 - token.confidence for token in tokens), len(tokens), len(tokens), unlisted)
 
     def correction_of(self, text: str, spans: Sequence[Span], file: str, line: int) -> Correction:
         return correction_of(text, spans, file, line)
