@@ -61,7 +61,7 @@ def stage_component(stage: Stage, image: str) -> Any:
         function=stage.function, parameters=_inputs(stage.inputs), output=stage.output, folders=folders
     )
     built = _component(stage.function, source, image)
-    built.name = built.component_spec.name = f"{stage.function}-{stage.model.branch}".replace("_", "-")
+    built.name = built.component_spec.name = f"{stage.title}-{stage.model.branch}".replace("_", "-")
     return built
 
 

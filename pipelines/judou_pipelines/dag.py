@@ -20,7 +20,7 @@ def build_pipeline(
     stages: list[Stage],
     image: str,
     cached: bool = True,
-    place: Callable[[Any, bool], None] = lambda task, heavy: None,
+    place: Callable[..., None] = lambda task, heavy, parallel: None,
     exit_handler: Callable[[], AbstractContextManager[Any]] = nullcontext,
     root: str | None = None,
 ) -> Any:
@@ -29,9 +29,9 @@ def build_pipeline(
     Caching is set on each task: KFP's own switch misses nested tasks.
     """
 
-    def node(component: Any, caches: bool = False, heavy: bool = False, **inputs: Any) -> Any:
+    def node(component: Any, caches: bool = False, heavy: bool = False, parallel: bool = False, **inputs: Any) -> Any:
         task = component(**inputs).set_caching_options(caches)
-        place(task, heavy)
+        place(task, heavy, parallel=parallel)
         return task
 
     def add_tasks(pointer: str, registers: bool) -> None:
@@ -41,7 +41,9 @@ def build_pipeline(
         for stage in stages:
             folders = {parameter: tasks[source].output for parameter, source in stage.inputs.items()}
             component, plan = stage_component(stage, image), plans[identifier(stage)]
-            tasks[stage.name] = node(component, cached and stage.cached, stage.heavy, plan=plan, **folders)
+            tasks[stage.name] = node(
+                component, cached and stage.cached, stage.heavy, stage.parallel, plan=plan, **folders
+            )
         checks = [stage.name for stage in stages if stage.checks_data]
         for stage in (stage for stage in stages if set(checks) & set(stage.inputs.values())):
             tasks[stage.name].after(*(tasks[name] for name in checks))  # an error in any task's data stops all training

@@ -66,7 +66,7 @@ def origin_of(registry: Registry, reference: str) -> VersionOrigin:
             settings[block]["encoder"] = pinned
 
     differences = []
-    today = {stage.function: code_digest(stage.module) for stage in STAGES}
+    today = {stage.title: code_digest(stage.module) for stage in STAGES}
     if changed := [stage["stage"] for stage in stages if stage["code"] != today.get(stage["stage"])]:
         differences.append(f"The code differs from judou {version.tags['judou_version']}'s in: {', '.join(changed)}.")
     libraries = {name: then for stage in stages for name, then in stage["libraries"].items()}

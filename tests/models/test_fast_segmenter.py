@@ -8,11 +8,16 @@ import pytest
 import tiny
 from flat_models import LETTERS, random_weights
 from judou import JudouError
-from judou.data.sentences import TextSet
+from judou.data.sentences import TextSet, load_sets, save_sets
+from judou.data.stored_sentences import open_sets
+from judou.models.fast_segmenter import raw_text, stored_labels
 from judou.models.fast_segmenter.augmentation import with_inserts
 from judou.models.fast_segmenter.export import check_student, quantised
-from judou.models.fast_segmenter.soft_labels import SoftLabels, gold_labels, teachers_log_odds, texts_to_label
+from judou.models.fast_segmenter.line import line_of
+from judou.models.fast_segmenter.soft_labels import SoftLabels, gold_labels
+from judou.models.fast_segmenter.teacher import Teacher
 from judou.models.fast_segmenter.training import train_student
+from judou.models.fast_segmenter.vocabulary import choose_vocabulary
 from judou.models.fast_segmenter.word_lists import levels_of, open_words
 from judou.runtime.segment.crf_decoder import CrfDecoder
 from judou.runtime.segment.flat.features import MARGIN, WORD_COST
@@ -30,7 +35,7 @@ TRAIN, DEV = tiny.starter("segment", "train"), tiny.starter("segment", "dev")
 
 def fit_student(folder, gold, labelled, listed=None):
     fit = resolve_settings({}, "quick", ["student.epochs=6"]).student
-    lessons = (SoftLabels.of(gold_labels(sets)) for sets in (gold, labelled))
+    lessons = SoftLabels.of(gold_labels(gold)), [SoftLabels.of(gold_labels([text])) for text in labelled]
     return train_student(*lessons, listed or {}, DEV, FlatSpec("segment", "starter"), fit, tiny.train_context(folder))
 
 
@@ -95,17 +100,49 @@ def test_the_open_words_are_those_of_the_published_lists(corpora):
     assert len(published) > 300_000 and published.items() <= open_words().items()
 
 
-def test_the_teachers_labels_are_its_marginals(bundles):
-    teacher, text = CrfDecoder(*tagger_parts(bundles["segment"])), "我们坐12路车去学校。"
-    marginals = teacher.read(find_gaps(text), "house").lattice.marginals()[:, CLOSING].sum(1)
-    log_odds = teachers_log_odds(teacher, text)
+def test_the_teachers_labels_are_the_marginals_of_each_text_by_itself(bundles):
+    decoder = CrfDecoder(*tagger_parts(bundles["segment"]))
+    texts = ["我们坐12路车去学校。", "3", "4.5", "\u0301\u0301见a@b.org", "好", "明天去图书馆，" * 30]
+    lattices = [decoder.read(find_gaps(text), "house").lattice for text in texts]
+    marginals = np.concatenate([lattice.marginals()[:, CLOSING].sum(1) for lattice in lattices])
+    log_odds = Teacher.exported(bundles["segment"]).log_odds(texts)
     assert np.isfinite(log_odds).all()
     np.testing.assert_allclose(1 / (1 + np.exp(-log_odds.astype(float))), marginals, atol=1e-3)
 
 
-def test_raw_text_is_labelled_once_without_its_spaces_and_within_the_budget():
+def test_raw_text_is_labelled_once_without_its_spaces_and_within_the_budget(tmp_path, monkeypatch):
+    monkeypatch.setattr(raw_text, "BLOCK", 600)
     lines = [["今天", "下雨"], ["今", "天下雨"], ["明天", "放晴"], ["长" * 1200]]
-    raw = [TextSet("raw", "raw", sentences=[SegmentedSentence(words, [], "f", 1) for words in lines])]
-    assert texts_to_label(raw, None, Random(0)) == ["今天下雨", "明天放晴", "长" * 500, "长" * 200]
-    assert len(texts_to_label(raw, 1, Random(0))) == 1
-    assert texts_to_label(raw, 0, Random(0)) == []
+    raw = [SegmentedSentence(words, [], "f", 1) for words in lines]
+
+    def blocks(budget):
+        with (tmp_path / "scratch").open("w+b") as scratch:
+            texts = raw_text.texts_to_label([raw, raw[:1]], budget, Random(0), scratch)
+            return list(map(texts.read, texts.blocks))
+
+    assert blocks(None) == [["今天下雨", "明天放晴", "长" * 500], ["长" * 200]]
+    assert list(map(len, blocks(1))) == [1]
+    assert blocks(0) == []
+
+
+def test_sentences_on_disk_are_those_that_were_saved(tmp_path):
+    awkward = [SegmentedSentence(words, [], 'a\n"b"', 1) for words in (["]},", "\u2028"], ["好"], ["😀", ","])]
+    save_sets([raw := TextSet("c", "raw", "fine", sentences=awkward), TRAIN[0]], tmp_path)
+    [stored] = open_sets(tmp_path, "raw")
+    assert list(stored) == [stored[0], *stored[1:]] == awkward and (stored.split, stored.criterion) == ("raw", "fine")
+    assert load_sets(tmp_path, "raw", "train") == [raw, TRAIN[0]]
+
+
+def test_text_that_is_read_in_parts_gives_the_vocabulary_and_the_features_of_the_whole(tmp_path, monkeypatch):
+    monkeypatch.setattr(stored_labels, "PART", 9000)
+    monkeypatch.setattr("judou.models.fast_segmenter.line._SPACED", 0)
+    whole, listed = SoftLabels.of(gold_labels([*TRAIN, TRAIN[0]])), {"图书馆": 9, "的是": 5}  # copies count once
+    parts = stored_labels.StoredLabels.write([whole], tmp_path)
+    assert len(list(parts)) > 2
+    vocabularies = [choose_vocabulary(labels, listed, 2000) for labels in ([whole], parts)]
+    np.testing.assert_equal(*map(vars, vocabularies))
+    lines = [line_of(labels, vocabularies[0], np.random.default_rng(0)) for labels in ([whole], parts)]
+    gaps = [line.gaps_of(np.arange(len(whole.lengths))) for line in lines]
+    np.testing.assert_equal(
+        *((line.features.rows(own), line.targets[own]) for line, own in zip(lines, gaps, strict=True))
+    )

@@ -17,8 +17,9 @@ from judou.tasks import TASKS
 FILES = {"segment/a/text.txt": "1", "punctuate/b/text.txt": "2"}
 ADAPTING = {"segment/adapt", "segment/adapt_mrt"}
 UPDATING = {stage.name for stage in STAGES if stage.continues}
+SHARING = {stage.name for stage in STAGES if stage.shard} | {"segment/join_spans", "fast/join_labels"}
 TEACHER, FAST, LARGE_PUNCTUATOR, FAST_PUNCTUATOR = (
-    {stage.name for stage in STAGES if stage.model.branch == branch and stage.cached} - ADAPTING - UPDATING
+    {stage.name for stage in STAGES if stage.model.branch == branch and stage.cached} - ADAPTING - UPDATING - SHARING
     for branch in ("segment", "fast", "punctuate", "fast_punctuate")
 )
 PUNCTUATE = LARGE_PUNCTUATOR | FAST_PUNCTUATOR
@@ -53,6 +54,7 @@ def plans(encoders, tmp_path):
         (["seed=5", "predictor.seed=13"], {}, {"segment/train_segmenter", *MRT} | PUNCTUATE - PUNCTUATORS_DATA),
         (["adaptation.method=self-training"], {}, {"segment/adapt", *SHIPPING}),
         (["adaptation.epochs=9"], {}, set()),
+        (["cluster.gpus=4"], {}, set()),
         (["label.budget=5"], {}, FAST),
         (["student.ngrams=5"], {}, FAST - {"fast/label"}),
         (["punctuator.head=crf"], {}, LARGE_PUNCTUATOR - PUNCTUATORS_DATA),
@@ -92,7 +94,7 @@ def test_spans_are_scored_only_for_a_training_that_reads_them(plans, method, exp
 )
 def test_a_stage_that_is_switched_off_is_left_out_with_those_that_only_it_reads(assignments, left_out, exported):
     stages = {stage.name: stage for stage in select_stages(resolve_settings({}, None, assignments), TASKS)}
-    assert {stage.name for stage in STAGES} - stages.keys() == left_out | UPDATING
+    assert {stage.name for stage in STAGES} - stages.keys() == left_out | UPDATING | SHARING
     assert stages["segment/export"].inputs["trained"] == f"segment/{exported}"
 
 
@@ -125,8 +127,8 @@ def test_every_setting_of_a_model_is_read_by_a_stage_and_a_stage_sees_no_other(p
         _ = seen.segmenter.epochs
 
 
-TRAINING = {stage.function for stage in STAGES if stage.heavy} - {"label"}
-SHIPPED = {"export", "label", "evaluate", "update", "update_fast"}
+TRAINING = {stage.function for stage in STAGES if stage.heavy}
+SHIPPED = {"export", "evaluate", "update", "update_fast"}
 
 
 @pytest.mark.parametrize(
@@ -143,7 +145,7 @@ SHIPPED = {"export", "label", "evaluate", "update", "update_fast"}
         ("data.formats.html", {"validate", "update_fast"}),
         ("text.windows", {*TRAINING, *SHIPPED}),  # reached through a relative import
         # A package runs before its modules.
-        ("runtime.segment", {*TRAINING, *SHIPPED, "validate", "inject_noise"}),
+        ("runtime.segment", {*TRAINING, *SHIPPED, "validate", "inject_noise", "join_labels", "join_spans"}),
     ],
 )
 def test_a_module_is_in_the_digest_of_the_stages_that_use_it(module, expected):

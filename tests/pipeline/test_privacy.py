@@ -54,7 +54,7 @@ def test_the_known_words_hold_no_number_no_address_and_no_rare_long_word(tmp_pat
 def test_the_fast_segmenter_lists_no_rare_long_word_and_no_number_of_the_text():
     lines = [[opening, "图书馆", "一三八"] for opening in "天地人山水"] + [[each, "林小禾"] for each in "天地人山"] * 3
     text = TextSet("c", "train", sentences=[SegmentedSentence(words, tags_of_words(words), "f", 1) for words in lines])
-    vocabulary = choose_vocabulary(SoftLabels.of(gold_labels([text])), {}, 1000)
+    vocabulary = choose_vocabulary([SoftLabels.of(gold_labels([text]))], {}, 1000)
     assert (vocabulary.words >> 8).tolist() == [keys_of(vocabulary.alphabet[codes_of("图书馆")], 3)[0]]
 
 

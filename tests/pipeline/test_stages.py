@@ -13,7 +13,7 @@ import tiny
 from judou.data.manifest import Manifest
 from judou.data.sentences import load_sets
 from judou.evaluation.counts import f1_of, sentence_counts
-from judou.models.fast_segmenter.soft_labels import SoftLabels
+from judou.models.fast_segmenter.stored_labels import StoredLabels
 from judou.pipeline.recipe import same_recipe
 from judou.pipeline.records import StageHistory
 from judou.pipeline.run_spec import RunSpec
@@ -76,7 +76,7 @@ def test_the_student_learns_from_raw_text_word_lists_and_other_criteria_but_is_j
     assert all(each in (outputs["fast/distill"] / "bundle/README.md").read_text() for each in ("- names:", "THUOCL"))
     unlabelled = [t for t in load_sets(outputs["segment/validate"], "raw", "train") if t.criterion != "starter"]
     assert len(unlabelled) == 2
-    assert len(SoftLabels.load(outputs["fast/label"]).codes) == sum(text.size for text in unlabelled)
+    assert StoredLabels(outputs["fast/label"]).lengths.sum() == sum(text.size for text in unlabelled)
     deciding = [result.name for result in summary(outputs, "fast/evaluate").results if result.decides]
     assert deciding == ["starter-life/dev", "starter-news/dev"]
 

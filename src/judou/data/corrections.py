@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from judou.data.sentences import load_sets
+from judou.data.stored_sentences import open_sets
 from judou.runtime.segment.entries import read_entries
 from judou.tasks import TASKS
 from judou.tasks.correction import Correction, PhraseFinder
@@ -64,6 +64,6 @@ def _as_correction(term: str) -> Correction:
     return Correction(SegmentedSentence([term], [], "", 0), [True] * len(term))
 
 
-def context_of(folder: Path) -> list[list[Sentence]]:
+def context_of(folder: Path) -> Sequence[Sequence[Sentence]]:
     """The text on which a model that learns corrections is to keep its other answers. Dev and test are none of it."""
-    return [text.sentences for text in load_sets(folder, "raw", "train")]
+    return open_sets(folder, "raw", "train")

@@ -75,17 +75,26 @@ def can_judge(sets: Iterable[TextSet]) -> bool:
 
 
 def save_sets(sets: Iterable[TextSet], folder: Path) -> None:
-    """Write a file for each set. No set may be empty."""
+    """Write a JSON file for each set, with a line for each sentence, so that it can be streamed. None may be empty."""
     folder.mkdir(parents=True, exist_ok=True)
+    encoded = json.JSONEncoder(ensure_ascii=False).encode
     for text in sets:
-        content = json.dumps(vars(text) | {"task": text.task.name}, ensure_ascii=False)
-        (folder / f"{text.corpus}.{text.split}.json").write_text(content, "utf-8")
+        about = {name: value for name, value in vars(text).items() if name != "sentences"}
+        with (folder / f"{text.corpus}.{text.split}.json").open("w", encoding="utf-8") as file:
+            file.write(encoded(about | {"task": text.task.name, "sentences": []}).removesuffix("]}"))
+            file.writelines(f"{',' * (index > 0)}\n{encoded(each)}" for index, each in enumerate(text.sentences))
+            file.write("\n]}")
+
+
+def stored_sets(folder: Path, *splits: Split) -> list[Path]:
+    """The files of these splits that `save_sets` wrote, by name."""
+    return sorted(path for split in splits for path in folder.glob(f"*.{split}.json"))
 
 
 def load_sets(folder: Path, *splits: Split) -> list[TextSet]:
-    """The sets of these splits that `save_sets` wrote, by name."""
+    """The sets in those files."""
     sets = []
-    for path in sorted(path for split in splits for path in folder.glob(f"*.{split}.json")):
+    for path in stored_sets(folder, *splits):
         stored = json.loads(path.read_bytes())
         sentence_type = TASKS[stored.pop("task")].sentence_type
         sets.append(TextSet(**stored).with_sentences(map(sentence_type._make, stored["sentences"])))

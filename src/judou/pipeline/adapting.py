@@ -6,15 +6,16 @@ from random import Random
 
 import torch
 
-from judou.data.sentences import FEWEST_TO_JUDGE, can_judge, load_sets
-from judou.evaluation.counts import mean_f1
+from judou.data.sentences import FEWEST_TO_JUDGE, TextSet, can_judge, load_sets
 from judou.models.segmenter.domains import corpora_to_adapt_to
 from judou.models.segmenter.self_training import self_labelled
 from judou.models.tagger.network import Tagger
+from judou.models.tagger.read_ahead import dev_scorer, frames_read, model_for
 from judou.pipeline.context import StageContext
 from judou.pipeline.records import RECORD
 from judou.pipeline.summaries import AdaptationSummary
 from judou.runtime.segment.segmenter import Segmenter
+from judou.runtime.taggers import Model
 from judou.training.checkpoints import TrainState
 from judou.training.devices import accelerator_for
 from judou.training.encoders import freeze_lowest
@@ -40,11 +41,14 @@ class Adaptation:
         accelerator = accelerator_for(settings.precision)
         self.tagger = Tagger.load(segmenter, settings.default_criterion).to(accelerator.device)
         freeze_lowest(self.tagger.encoder, settings.segmenter.frozen_layers)
-        model = self.tagger.as_model()
-        assert isinstance(model, Segmenter)
+
+        def labelled_by(model: Model) -> list[TextSet]:
+            assert isinstance(model, Segmenter)
+            return self_labelled(model, raw, settings.adaptation.budget, Random(settings.seed))
+
         with torch.no_grad(), accelerator.autocast():
-            self._before = mean_f1(model, self.dev)
-            self.labelled = self_labelled(model, raw, settings.adaptation.budget, Random(settings.seed))
+            self._before = dev_scorer(self.tagger, self.dev)()
+            self.labelled = labelled_by(model_for(self.tagger, frames_read(self.tagger, labelled_by)))
 
     def finish(self, state: TrainState, method: str, characters: int) -> AdaptationSummary:
         """Write the adapted weights if dev prefers them or `adaptation.always` asks, and else the earlier ones."""

@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from judou.pipeline.events import emit
 from judou.pipeline.places import checkpoints_of
@@ -13,6 +14,13 @@ from judou.settings.resolving import nested_keys, partial_settings
 from judou.settings.schema import Settings
 
 _SECONDS_BETWEEN_REPORTS = 2
+
+
+class Shard(NamedTuple):
+    """Which share of its work a stage does."""
+
+    number: int  # from 0
+    among: int
 
 
 @dataclass
@@ -36,6 +44,11 @@ class StageContext:
     def checkpoints(self) -> str:
         """The folder or URL for this stage's checkpoints."""
         return checkpoints_of(self.history.data.store, self.plan.key)
+
+    @property
+    def shard(self) -> Shard:
+        """The only one, unless the stage's row is a shard."""
+        return Shard(self.plan.settings.get("shard", 1) - 1, self.plan.settings.get("cluster.shards", 1))
 
     def observe(self, step: int, steps: int, metrics: dict[str, float]) -> None:
         """Log and announce progress. Fast steps are thinned out, but dev scores never are."""

@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from statistics import fmean
@@ -20,6 +21,7 @@ from judou.pipeline.places import checkpoints_of
 from judou.pipeline.records import DamagedOutput, Plan, Record, StageHistory, digests_in, verify_output
 from judou.pipeline.stage import Stage
 from judou.pipeline.summaries import Skipped, Summary
+from judou.pipeline.workers import on_every_gpu
 from judou.registry.store import store_fault
 from judou.registry.tracking import Tracking
 
@@ -45,6 +47,7 @@ def run_stage(plan_json: str, inputs: Mapping[str, str | Path], output: str | Pa
 
 def _execute(stage: Stage, plan: Plan, inputs: dict[str, Path], output: Path) -> Record:
     work = getattr(import_module(stage.module), stage.function)
+    work = partial(on_every_gpu, work) if stage.parallel else work
     output.mkdir(parents=True, exist_ok=True)
     for folder in inputs.values():
         verify_output(folder)

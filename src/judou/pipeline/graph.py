@@ -10,6 +10,7 @@ from judou.models.fast_segmenter import FAST_SEGMENTER
 from judou.models.punctuator import PUNCTUATOR
 from judou.models.segmenter import SEGMENTER
 from judou.pipeline import costs
+from judou.pipeline.shards import with_shards
 from judou.pipeline.stage import Stage
 from judou.settings.schema import Settings
 from judou.tasks.sentence import TaskName
@@ -73,6 +74,7 @@ def _judging(model: ModelKind, bundle: str, cost: costs.Estimate | None = None) 
 
 
 _training = partial(Stage, seed=_run_seed, libraries=_TRAINING, heavy=True)
+_encoder_training = partial(_training, parallel=True)
 _ADAPTING = ("precision", "adaptation", "default_criterion", "segmenter.frozen_layers", "segmenter.dev_size")
 
 # A stage stands after those that it reads.
@@ -81,7 +83,7 @@ STAGES = [
     Stage(
         SEGMENTER, "inject_noise", {"corpus": "segment/validate"}, "Dataset", reads=("noise.rate",), seed=_noise_seed
     ),
-    _training(
+    _encoder_training(
         SEGMENTER,
         "train_segmenter",
         {"corpus": "segment/inject_noise"},
@@ -91,7 +93,7 @@ STAGES = [
         reported=True,
         cost=costs.training(SEGMENTER),
     ),
-    _training(
+    _encoder_training(
         SEGMENTER,
         "train_predictor",
         {"corpus": "segment/inject_noise"},
@@ -102,16 +104,19 @@ STAGES = [
         reported=True,
         cost=costs.predictor_training,
     ),
-    _training(
-        SEGMENTER,
-        "score_spans",
-        {"corpus": "segment/inject_noise", "predictor": "segment/train_predictor"},
-        "Dataset",
-        reads=("precision", "spans", "predictor.mask_count"),
-        seed=_predictor_seed,
-        cost=costs.span_scoring,
+    *with_shards(
+        _training(
+            SEGMENTER,
+            "score_spans",
+            {"corpus": "segment/inject_noise", "predictor": "segment/train_predictor"},
+            "Dataset",
+            reads=("precision", "spans", "predictor.mask_count"),
+            seed=_predictor_seed,
+            cost=costs.span_scoring,
+        ),
+        "join_spans",
     ),
-    _training(
+    _encoder_training(
         SEGMENTER,
         "finetune_mrt",
         {"segmenter": "segment/train_segmenter", "spans": "segment/score_spans"},
@@ -122,7 +127,7 @@ STAGES = [
         reported=True,
         cost=costs.minimum_risk_training,
     ),
-    _training(
+    _encoder_training(
         SEGMENTER,
         "adapt",
         {"corpus": "segment/validate", "noisy": "segment/inject_noise", "segmenter": "segment/finetune_mrt"},
@@ -133,7 +138,7 @@ STAGES = [
         reported=True,
         cost=costs.self_training,
     ),
-    _training(
+    _encoder_training(
         SEGMENTER,
         "adapt_mrt",
         {"corpus": "segment/validate", "segmenter": "segment/adapt", "predictor": "segment/train_predictor"},
@@ -157,18 +162,21 @@ STAGES = [
     ),
     _updating(SEGMENTER, "update", "segment/export"),
     *_judging(SEGMENTER, "segment/export", costs.evaluation(SEGMENTER)),
-    Stage(
-        FAST_SEGMENTER,
-        "label",
-        {"corpus": "segment/validate", "teacher": "segment/export"},
-        "Dataset",
-        reads=("label",),
-        seed=_run_seed,
-        libraries=_SCORING,
-        when=lambda settings: settings.label.budget != 0,
-        heavy=True,
-        reported=True,
-        cost=costs.labelling,
+    *with_shards(
+        Stage(
+            FAST_SEGMENTER,
+            "label",
+            {"corpus": "segment/validate", "teacher": "segment/export", "trained": "segment/adapt_mrt"},
+            "Dataset",
+            reads=("precision", "label"),
+            seed=_run_seed,
+            libraries=(*_TRAINING, "onnxruntime"),
+            when=lambda settings: settings.label.budget != 0,
+            heavy=True,
+            reported=True,
+            cost=costs.labelling,
+        ),
+        "join_labels",
     ),
     _training(
         FAST_SEGMENTER,
@@ -183,7 +191,7 @@ STAGES = [
     _updating(FAST_SEGMENTER, "update_fast", "fast/distill"),
     *_judging(FAST_SEGMENTER, "fast/distill"),
     *_reading(PUNCTUATOR),
-    _training(
+    _encoder_training(
         PUNCTUATOR,
         "train_punctuator",
         {"corpus": "punctuate/validate"},

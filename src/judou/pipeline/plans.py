@@ -38,7 +38,7 @@ def plan_run(spec: RunSpec, parents: Mapping[Branch, Parent] | None = None) -> l
 def _plan(stage: Stage, spec: RunSpec, files: dict[str, str], parent: Parent | None, keys_before: list[str]) -> Plan:
     settings = stage.settings_from(spec.settings)
     plan = Plan(
-        stage=stage.function,
+        stage=stage.title,
         branch=stage.model.branch,
         key="",
         settings={key: pin_encoder(value) if key.endswith(".encoder") else value for key, value in settings.items()},

@@ -43,8 +43,9 @@ def same_recipe(registry: Registry, ours: Version, other: Version) -> bool:
 
 
 def _settings_seen(version: Version) -> dict[str, dict[str, Any]]:
-    """By stage. An encoder is compared by its digest, since its folder may have moved."""
+    """By stage. An encoder is compared by its digest, since its folder may have moved. Shards change nothing."""
     model, settings = model_named(version.name), settings_of_version(version)
+    settings = settings.model_copy(update={"cluster": settings.cluster.model_copy(update={"shards": 1})})
     return {
         stage.name: {key: value for key, value in stage.settings_from(settings).items() if not key.endswith(".encoder")}
         for stage in select_stages(settings, [model.task.name], [model.branch])

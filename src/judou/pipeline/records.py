@@ -72,7 +72,7 @@ class PipelineRun(BaseModel):
 class Plan(BaseModel):
     """All that a stage's result depends on, beside its input folders. KFP's cache is keyed by it."""
 
-    stage: str  # its function
+    stage: str  # its row's title
     branch: Branch
     key: str  # a digest of the other fields, and of the keys of the stages before; empty if it is never cached
     settings: dict[str, Any]  # those that it sees, by dotted key

@@ -18,11 +18,11 @@ SECONDS_BETWEEN_PARTS = 300
 
 
 def resumable_map(
-    items: Sequence[Item], work: Callable[[Sequence[Item]], Iterable[NDArray[Any]]], folder: str
+    items: Sequence[Item], work: Callable[[Sequence[Item]], Iterable[NDArray[Any]]], folder: str, saves: bool = True
 ) -> Iterator[NDArray[Any]]:
     """Yield `work`'s result for each item, and skip the work that an earlier try saved in `folder`.
 
-    Results are saved in parts, each named by the index of its first.
+    Results are saved in parts, each named by the index of its first. Of several processes, only one `saves`.
     """
     done = 0
     while part := _load(f"{folder}/{done}.npz"):
@@ -31,7 +31,7 @@ def resumable_map(
     saved = time.monotonic()
     for result in work(items[done:]):
         part.append(result)
-        if time.monotonic() >= saved + SECONDS_BETWEEN_PARTS:
+        if saves and time.monotonic() >= saved + SECONDS_BETWEEN_PARTS:
             np.savez(buffer := io.BytesIO(), np.concatenate(part), np.cumsum(list(map(len, part))))
             storage.write_bytes(f"{folder}/{done}.npz", buffer.getbuffer())
             done, part, saved = done + len(part), [], time.monotonic()

@@ -19,6 +19,7 @@ class Stage:
     inputs: Mapping[str, str] = field(default_factory=dict)  # for each parameter, the stage whose output it gets
     output: Literal["Dataset", "Model", "Artifact"] = "Artifact"  # as KFP's pages show it
     package: str = "judou.pipeline.stages"
+    shard: int | None = None  # from 1: which of the rows that share the function's work it is
 
     # What its result depends on, beside its inputs and its code. It sees no other setting.
     reads: tuple[str, ...] = ()  # keys or whole blocks of the settings
@@ -35,12 +36,18 @@ class Stage:
     replaces: str | None = None  # the stage for whose output its own stands in, while it is switched on
     checks_data: bool = False  # whatever reads one such stage waits for all, and its failure gets a page
     heavy: bool = False  # on a cluster it gets the GPU, the training resources and retries
+    parallel: bool = False  # it gets `cluster.gpus` GPUs, and runs in a process for each
     reported: bool = False  # its headline is listed under its model in the report
     cost: Callable[[DataSizes, Settings], Cost] | None = None  # for the forecast of the time left
 
     @property
+    def title(self) -> str:
+        """Its name within its branch."""
+        return f"{self.function}_{self.shard}" if self.shard else self.function
+
+    @property
     def name(self) -> str:
-        return f"{self.model.branch}/{self.function}"
+        return f"{self.model.branch}/{self.title}"
 
     @property
     def module(self) -> str:
@@ -51,4 +58,5 @@ class Stage:
         keys = flatten(settings.model_dump()).items()
         own = {key: value for key, value in keys if {key, key.partition(".")[0]} & {*self.reads}}
         seed = {"seed": self.seed(settings)} if self.seed else {}
-        return {key: value for key, value in own.items() if key not in self.ignores} | seed
+        shard = {"shard": self.shard} if self.shard else {}
+        return {key: value for key, value in own.items() if key not in self.ignores} | seed | shard

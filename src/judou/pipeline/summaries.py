@@ -67,6 +67,13 @@ class AdaptationSummary(Summary):
     dev_sets: list[str]  # of the corpora that it adapted to
 
 
+class LabellingSummary(Summary):
+    """How much raw text the teacher had to choose from."""
+
+    kind: Literal["labelling"] = "labelling"
+    available: int  # characters
+
+
 class UpdateSummary(Summary):
     """What an update changed."""
 

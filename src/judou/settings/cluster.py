@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field
 from judou.strict import Strict
 
 ENCODER_FOLDER = "/encoders"  # where pods mount `encoder_volume`
+MOST_SHARDS = 16
 
 
 def _without_password(url: str) -> str:
@@ -40,6 +41,8 @@ class Cluster(Strict):
     notify_secret: SecretKey = Field(description="SECRET/KEY of the webhook for a cluster's runs. It need not exist.")
     gpu: bool = Field(description="Whether `submit` and `schedule` use the GPU pool.")
     accelerator: str = Field(pattern=f"^{_LABEL}$", description="The resource that stands for a GPU.")
+    gpus: int = Field(ge=1, description="GPUs of one node for each stage that trains an encoder. They share a batch.")
+    shards: int = Field(ge=1, le=MOST_SHARDS, description="Pods that share `label`, and pods that share `score_spans`.")
     selector: str = Field(pattern=f"^{_LABEL}={_LABEL}$", description="The pool's node label, as KEY=VALUE.")
     toleration: str = Field(pattern=f"^{_LABEL}$", description="The key of the pool's taint.")
     retries: int = Field(ge=0, description="How often a training, span-scoring or labelling stage is tried again.")

@@ -90,6 +90,8 @@ common:
     notify_secret: judou/JUDOU_NOTIFY_URL
     gpu: true
     accelerator: nvidia.com/gpu
+    gpus: 1
+    shards: 1
     selector: judou/pool=gpu
     toleration: nvidia.com/gpu
     retries: 3

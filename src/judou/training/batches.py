@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from random import Random
 from typing import Any, TypeVar
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
@@ -21,10 +23,10 @@ def within_budget(
     chosen = []
     for index, group in enumerate(groups):
         share, taken = budget / (len(groups) - index), 0
-        for example in random.sample(group, len(group)):
+        for place in random.sample(range(len(group)), len(group)):  # by place, since a corpus may be on disk
             if taken >= share:
                 break
-            chosen.append(example)
+            chosen.append(example := group[place])
             taken += size(example)
         budget -= taken
     return chosen
@@ -45,4 +47,15 @@ def padded(rows: Sequence[Any], device: torch.device) -> tuple[Tensor, Tensor]:
     """Pad rows into (rows, longest) values, with a bool mask that has no holes, as pytorch-crf needs."""
     values = pad_sequence([torch.as_tensor(row, dtype=torch.long) for row in rows], batch_first=True)
     mask = torch.arange(values.shape[1]) < torch.tensor([len(row) for row in rows])[:, None]
-    return values.to(device), mask.to(device)
+    return sent(values, device), sent(mask, device)
+
+
+def filled_places(lengths: Sequence[int], device: torch.device) -> Tensor:
+    """Where a flattened batch of padded rows has no padding. Indexing by a mask would wait for the GPU to count."""
+    return sent(np.flatnonzero(np.arange(max(lengths)) < np.array(lengths)[:, None]), device)
+
+
+def sent(values: Tensor | NDArray[Any], device: torch.device) -> Tensor:
+    """The values on the device. A copy from ordinary memory would wait until the GPU has done all its work."""
+    tensor = torch.as_tensor(values)
+    return tensor.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else tensor.to(device)

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 
 from judou import storage
 from judou.errors import JudouError
+from judou.training.processes import place
 
 _LAST = "last.pt"
 
@@ -23,7 +24,7 @@ class TrainState:
 
 
 class Checkpoints:
-    """Saves and restores a training's latest state and its best weights."""
+    """Saves and restores a training's latest state and its best weights. Only the first process writes."""
 
     def __init__(self, folder: str, model: nn.Module, optimizer: torch.optim.Optimizer) -> None:
         self._folder, self._model, self._optimizer = folder, model, optimizer
@@ -65,6 +66,8 @@ class Checkpoints:
         return {name: value for name, value in self._model.state_dict().items() if name not in frozen}
 
     def _write(self, name: str, content: Any) -> None:
+        if place().rank:
+            return
         torch.save(content, buffer := io.BytesIO())
         storage.write_bytes(f"{self._folder}/{name}", buffer.getbuffer())
 

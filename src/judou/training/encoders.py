@@ -1,5 +1,6 @@
 """Pretrained encoders, cut and frozen as the settings ask."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,6 +18,7 @@ from judou.training.settings import EncoderSettings
 transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
 
+_TAKE_SQUARE_MASKS = ("bert", "electra", "xlm-roberta")
 _RESERVED_POSITIONS = 5  # start, criterion and end tokens, and the two that RoBERTa skips
 
 
@@ -49,6 +51,15 @@ def load_pretrained(settings: EncoderSettings, task: str, masked_lm: bool = Fals
         raise JudouError(f"{name} is not a BERT-like encoder: its tokenizer lacks a start, end or unknown token.")
     window = min(settings.window, config.max_position_embeddings - _RESERVED_POSITIONS)
     return Pretrained(model, tokenizer.backend_tokenizer, Spec(task, *special, window), tokenizer.mask_token_id)
+
+
+def attention_mask(model: Any, filled: torch.Tensor, lengths: Sequence[int]) -> torch.Tensor | None:
+    """What the encoder would make of a (batch, subwords) mask. It would wait for the GPU to say if any is padding."""
+    if min(lengths) == max(lengths):
+        return None
+    if model.config.model_type in _TAKE_SQUARE_MASKS and model.config._attn_implementation == "sdpa":
+        return filled[:, None, None].expand(-1, -1, filled.shape[1], -1)
+    return filled
 
 
 def freeze_lowest(model: Any, layers: int) -> None:

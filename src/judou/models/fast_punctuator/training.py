@@ -21,6 +21,7 @@ from judou.models.punctuation.tuning import tuned
 from judou.runtime.punctuate.recurrent import LOOKAHEAD, RecurrentNetwork, pair_rows
 from judou.runtime.spec import Ids, Spec
 from judou.text.marks import LABELS
+from judou.training.batches import sent
 from judou.training.checkpoints import TrainState
 from judou.training.loop import TrainContext, train
 
@@ -70,8 +71,9 @@ def train_fast_punctuator(
         random, device = np.random.default_rng(torch.initial_seed()), reader.output.weight.device
         ids, places, scored = _examples(line, starts, random)
         rows = pair_rows(pairs, ids) * (random.random((len(ids) - 1, len(starts))) >= settings.dropout)
-        scores = reader(torch.from_numpy(ids[1:]).to(device), torch.from_numpy(rows).to(device))[scored].float()
-        marks, case = (torch.from_numpy(labels[places]).long().to(device) for labels in (line.tags, line.cases))
+        scores = reader(sent(ids[1:], device), sent(rows, device)).flatten(0, 1)
+        scores = scores[sent(np.flatnonzero(scored), device)].float()
+        marks, case = (sent(labels[places], device).long() for labels in (line.tags, line.cases))
         loss = nn.functional.cross_entropy(scores[:, : len(LABELS)], marks)
         return loss + CASE_WEIGHT * case_loss(scores[:, len(LABELS) :], case)
 

@@ -1,26 +1,20 @@
 """What the fast segmenter learns from: text, with the log-odds of a boundary after each character."""
 
+import hashlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
-from random import Random
 
 import numpy as np
 from numpy.typing import NDArray
 
 from judou.data.sentences import TextSet
 from judou.models.segmenter.chunks import chunks_of
-from judou.runtime.segment.crf_decoder import CrfDecoder
 from judou.tasks.correction import Correction
 from judou.text.bmes import CLOSING
-from judou.text.codes import Codes, codes_of
-from judou.text.gaps import find_gaps
-from judou.training.batches import within_budget
+from judou.text.codes import Codes, Flags, codes_of
 
 CERTAIN = 60.0
-SOFT_LABELS = "soft_labels.npz"
-
-_LONGEST = 500  # characters in one text
+LONGEST = 500  # characters in one text
 
 LabelledText = tuple[str, NDArray[np.float16]]
 
@@ -42,29 +36,22 @@ class SoftLabels:
     def __add__(self, other: "SoftLabels") -> "SoftLabels":
         return SoftLabels(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
 
-    def save(self, folder: Path) -> None:
-        np.savez(folder / SOFT_LABELS, **vars(self))
-
-    @classmethod
-    def load(cls, folder: Path) -> "SoftLabels":
-        with np.load(folder / SOFT_LABELS) as arrays:
-            return cls(**arrays)
-
 
 def gold_labels(train: Iterable[TextSet]) -> Iterator[LabelledText]:
-    for chunk in (chunk for text in train for chunk in chunks_of(text, _LONGEST)):
+    for chunk in (chunk for text in train for chunk in chunks_of(text, LONGEST)):
         yield chunk.text, np.where(np.isin(chunk.tags, CLOSING), CERTAIN, -CERTAIN).astype(np.float16)
 
 
-def texts_to_label(sets: Iterable[TextSet], budget: int | None, random: Random) -> list[str]:
-    """Distinct texts with no spaces: a corpus taken as raw must not give its own boundaries away."""
-    corpora = [list(dict.fromkeys(chunk.text for chunk in chunks_of(text, _LONGEST))) for text in sets]
-    return list(dict.fromkeys(within_budget(corpora, len, budget, random)))
+def fingerprint(text: bytes) -> int:
+    """Stands for a text in the search for copies, in 64 bits."""
+    return int.from_bytes(hashlib.blake2b(text, digest_size=8).digest())
 
 
-def teachers_log_odds(teacher: CrfDecoder, text: str) -> NDArray[np.float16]:
-    log_odds = teacher.read(find_gaps(text), teacher.default_criterion).log_odds()
-    return log_odds.clip(-CERTAIN, CERTAIN).astype(np.float16)
+def first_copies(fingerprints: NDArray[np.uint64]) -> Flags:
+    """Which texts are not the copy of an earlier one."""
+    is_first = np.zeros(len(fingerprints), bool)
+    is_first[np.unique(fingerprints, return_index=True)[1]] = True
+    return is_first
 
 
 def corrected_labels(corrections: Iterable[Correction]) -> Iterator[LabelledText]:

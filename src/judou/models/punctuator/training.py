@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import accumulate
 from random import Random
 
@@ -13,12 +14,14 @@ import regex
 import torch
 
 from judou.data.sentences import TextSet, can_judge
+from judou.evaluation.counts import mean_f1
 from judou.lineage import FEWEST_SENTENCES
 from judou.models.punctuation.prose import Prose, spellings_of
 from judou.models.punctuation.tuning import tuned
 from judou.models.punctuator.settings import PunctuatorSettings
-from judou.models.tagger.network import Tagger
+from judou.models.tagger.network import Frame, Tagger
 from judou.models.tagger.partial_labels import with_corrections
+from judou.models.tagger.read_ahead import frames_read, read_ahead
 from judou.runtime.spec import Unit
 from judou.runtime.units import word_reader
 from judou.tasks.correction import Correction
@@ -27,6 +30,7 @@ from judou.training.batches import batches_by_length, within_budget
 from judou.training.checkpoints import TrainState
 from judou.training.encoders import Pretrained, freeze_lowest, load_pretrained, replace_embeddings
 from judou.training.loop import TrainContext, train
+from judou.training.processes import own_part
 
 # On decomposed text: any letter or accent that lower-case Vietnamese lacks.
 _FOREIGN = regex.compile(r"[[\p{L}\p{M}]--[a-zđ\u0300-\u0303\u0306\u0309\u031b\u0323]]", regex.V1)
@@ -48,6 +52,10 @@ class TrainingWindow:
     stream: Stream
     words: slice
     subwords: int
+
+    def size(self) -> int:
+        """The number of its syllables."""
+        return int(self.words.stop - self.words.start)
 
 
 def train_punctuator(
@@ -73,18 +81,20 @@ def train_punctuator(
     batches: list[list[TrainingWindow]] = []
     for _ in range(settings.epochs):
         windows = [training_windows(stream, spec.window, random) for stream in streams]
-        epoch = within_budget(windows, lambda window: window.words.stop - window.words.start, settings.budget, random)
+        epoch = within_budget(windows, TrainingWindow.size, settings.budget, random)
         batches += batches_by_length(epoch, lambda window: window.subwords, settings.batch_tokens, random)
 
     def loss_of(batch: list[TrainingWindow]) -> torch.Tensor:
-        frames = [spec.frame(window.stream.units[window.words]) for window in batch]
-        cases = [window.stream.cases[window.words] for window in batch if spec.spellings is not None]
-        return tagger.nll(frames, [window.stream.tags[window.words] for window in batch], cases)
+        part, weight = own_part(batch, TrainingWindow.size)
+        frames = [spec.frame(window.stream.units[window.words]) for window in part]
+        cases = [window.stream.cases[window.words] for window in part if spec.spellings is not None]
+        return weight * tagger.nll(frames, [window.stream.tags[window.words] for window in part], cases)
 
     dev_decides = can_judge(dev)
     biases = settings.mark_biases if dev_decides else settings.mark_biases[:1]
     steps, either_loss = with_corrections(tagger, batches, loss_of, corrections, settings.batch_tokens, random)
-    return tagger, train(tagger, steps, either_loss, lambda: _tune(tagger, dev, biases), settings, context, dev_decides)
+    tune = partial(_tune, tagger, dev, frames_read(tagger, lambda model: mean_f1(model, dev)), biases)
+    return tagger, train(tagger, steps, either_loss, tune, settings, context, dev_decides)
 
 
 def training_windows(stream: Stream, window: int, random: Random) -> list[TrainingWindow]:
@@ -130,9 +140,9 @@ def _start_at_the_labels_shares(tagger: Tagger, streams: list[Stream]) -> None:
     tagger.output.bias.data[: len(LABELS)].copy_(torch.from_numpy(np.log(counts / counts.sum())))
 
 
-def _tune(tagger: Tagger, dev: list[TextSet], biases: list[float]) -> float:
+def _tune(tagger: Tagger, dev: list[TextSet], frames: list[Frame], biases: list[float]) -> float:
     """Set the bias and the calibration that dev chooses, and return its F1."""
-    spec, f1 = tuned(tagger.spec, tagger.tokenizer, tagger.network, dev, biases)
+    spec, f1 = tuned(tagger.spec, tagger.tokenizer, read_ahead(tagger, frames), dev, biases)
     tagger.mark_bias.fill_(spec.mark_bias)
     tagger.calibration.copy_(torch.tensor(spec.calibration))
     return f1

@@ -32,7 +32,7 @@ def length_of(chunk: Chunk) -> int:
 
 def chunks_of(text: TextSet, limit: int) -> list[Chunk]:
     """A set's sentences as chunks of at most `limit` characters."""
-    return [Chunk(words, text.criterion) for sentence in text.sentences for words in _cut(sentence.words, limit)]
+    return [Chunk(words, text.criterion) for sentence in text.sentences for words in cut_to_fit(sentence.words, limit)]
 
 
 def chunk_batches(train: list[TextSet], window: int, settings: EncoderSettings, random: Random) -> list[list[Chunk]]:
@@ -42,7 +42,7 @@ def chunk_batches(train: list[TextSet], window: int, settings: EncoderSettings, 
     return [batch for epoch in epochs for batch in batches_by_length(epoch, length_of, settings.batch_tokens, random)]
 
 
-def _cut(words: list[str], limit: int) -> Iterator[list[str]]:
+def cut_to_fit(words: list[str], limit: int) -> Iterator[list[str]]:
     """Cut between words, unless one word alone is too long."""
     chunk: list[str] = []
     length = 0

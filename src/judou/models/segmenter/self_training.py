@@ -8,12 +8,12 @@ from random import Random
 import regex
 
 from judou.data.sentences import TextSet, can_judge
-from judou.evaluation.counts import mean_f1
 from judou.evaluation.scoring import criterion_for
 from judou.models.segmenter.chunks import Chunk, chunks_of, length_of
 from judou.models.segmenter.settings import AdaptationSettings
 from judou.models.segmenter.training import nll_of
 from judou.models.tagger.network import Tagger
+from judou.models.tagger.read_ahead import dev_scorer
 from judou.runtime.segment.segmenter import Segmenter
 from judou.training.batches import batches_by_length, within_budget
 from judou.training.checkpoints import TrainState
@@ -87,6 +87,4 @@ def self_train(
     for _ in range(settings.epochs):
         epoch = own + within_budget(known, length_of, sum(map(length_of, own)), random)
         batches += batches_by_length(epoch, length_of, settings.batch_tokens, random)
-    return train(
-        tagger, batches, nll_of(tagger), lambda: mean_f1(tagger.as_model(), dev), settings, context, can_judge(dev)
-    )
+    return train(tagger, batches, nll_of(tagger), dev_scorer(tagger, dev), settings, context, can_judge(dev))

@@ -7,16 +7,17 @@ from random import Random
 import torch
 
 from judou.data.sentences import TextSet, can_judge
-from judou.evaluation.counts import mean_f1
-from judou.models.segmenter.chunks import Chunk, chunk_batches
+from judou.models.segmenter.chunks import Chunk, chunk_batches, length_of
 from judou.models.tagger.network import Frame, Tagger
 from judou.models.tagger.partial_labels import with_corrections
+from judou.models.tagger.read_ahead import dev_scorer
 from judou.models.tagger.settings import TaggerSettings
 from judou.runtime.units import character_reader
 from judou.tasks.correction import Correction
 from judou.training.checkpoints import TrainState
 from judou.training.encoders import freeze_lowest, load_pretrained, replace_embeddings
 from judou.training.loop import TrainContext, train
+from judou.training.processes import own_part
 
 
 def new_segmenter(settings: TaggerSettings, criteria: list[str]) -> Tagger:
@@ -42,7 +43,8 @@ def nll_of(tagger: Tagger) -> Callable[[list[Chunk]], torch.Tensor]:
     frame = framer(tagger)
 
     def loss_of(batch: list[Chunk]) -> torch.Tensor:
-        return tagger.nll([frame(chunk.text, chunk.criterion) for chunk in batch], [chunk.tags for chunk in batch])
+        part, weight = own_part(batch, length_of)
+        return weight * tagger.nll([frame(each.text, each.criterion) for each in part], [each.tags for each in part])
 
     return loss_of
 
@@ -62,6 +64,4 @@ def train_segmenter(
     tagger, random = new_segmenter(settings, sorted({each.criterion for each in text})), Random(context.seed)
     gold = chunk_batches(text, tagger.spec.window, settings, random)
     batches, loss_of = with_corrections(tagger, gold, nll_of(tagger), corrections, settings.batch_tokens, random)
-    return tagger, train(
-        tagger, batches, loss_of, lambda: mean_f1(tagger.as_model(), dev), settings, context, can_judge(dev)
-    )
+    return tagger, train(tagger, batches, loss_of, dev_scorer(tagger, dev), settings, context, can_judge(dev))

@@ -5,17 +5,17 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 
-def read_padded(lstm: nn.LSTM, hidden: Tensor, mask: Tensor) -> Tensor:
-    """Run the BiLSTM over padded rows, in the way that is faster on their device.
+def read_padded(lstm: nn.LSTM, hidden: Tensor, lengths: Tensor) -> Tensor:
+    """Run the BiLSTM over padded rows, in the way that is faster on their device. `lengths` is on the CPU.
 
     On a CPU, packed rows miss torch's fused kernel, and train three times slower.
     """
-    return (read_packed if hidden.is_cuda else read_mirrored)(lstm, hidden, mask.sum(1))
+    return (read_packed if hidden.is_cuda else read_mirrored)(lstm, hidden, lengths)
 
 
 def read_packed(lstm: nn.LSTM, hidden: Tensor, lengths: Tensor) -> Tensor:
     """Run the BiLSTM through torch's packed sequences."""
-    packed = pack_padded_sequence(hidden, lengths.cpu(), batch_first=True, enforce_sorted=False)
+    packed = pack_padded_sequence(hidden, lengths, batch_first=True, enforce_sorted=False)
     return pad_packed_sequence(lstm(packed)[0], batch_first=True)[0]
 
 

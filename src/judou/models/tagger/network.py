@@ -13,19 +13,19 @@ from numpy.typing import NDArray
 from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer
 from torch import Tensor, nn
-from torchcrf import CRF
 
 from judou.errors import JudouError
 from judou.models.punctuation.loss import CASE_WEIGHT, case_loss
 from judou.models.tagger.bilstm import read_padded
-from judou.models.tagger.crf import bmes_crf
+from judou.models.tagger.crf import Crf, bmes_crf
 from judou.models.tagger.settings import Head
 from judou.runtime.manifest import TOKENIZER
 from judou.runtime.spec import Ids, Spec
 from judou.runtime.taggers import Model, assemble
 from judou.tasks import task_named
 from judou.text.casing import CASES
-from judou.training.batches import padded
+from judou.training.batches import filled_places, padded
+from judou.training.encoders import attention_mask
 
 TAGGER_WEIGHTS = "model.safetensors"
 _SHAPE = "tagger.json"
@@ -56,46 +56,50 @@ class Tagger(nn.Module):
         self.lstm = nn.LSTM(width, width // 2, 2, batch_first=True, bidirectional=True) if "bilstm" in head else None
         self.tags = tags
         self.output = nn.Linear(width, tags + CASES * (spec.spellings is not None))
-        self.crf = bmes_crf() if task.tags_mark_words else CRF(tags, batch_first=True) if "crf" in head else None
+        self.crf = bmes_crf() if task.tags_mark_words else Crf(tags) if "crf" in head else None
 
     def forward(
-        self, ids: Tensor, positions: Tensor, attention: Tensor | None = None, mask: Tensor | None = None
+        self, ids: Tensor, positions: Tensor, attention: Tensor | None = None, lengths: Tensor | None = None
     ) -> Tensor:
-        """Each unit's score for each tag, and perhaps each case. The masks may be left out where nothing is padded."""
+        """Each unit's score for each tag, and perhaps each case. The last two are needed only for padded rows."""
         hidden = self.encoder(input_ids=self.rows[ids], attention_mask=attention)[0]  # (batch, subwords, width)
         hidden = hidden.gather(1, positions[..., None].expand(-1, -1, hidden.shape[-1]))  # (batch, units, width)
         with torch.autocast(ids.device.type, enabled=False):
             hidden = self.dropout(hidden.float())
             if self.lstm is not None:
-                hidden = self.lstm(hidden)[0] if mask is None else read_padded(self.lstm, hidden, mask)
+                hidden = self.lstm(hidden)[0] if lengths is None else read_padded(self.lstm, hidden, lengths)
             return self.output(hidden)  # (batch, units, scores)
 
     def emissions(self, frames: Sequence[Frame]) -> tuple[Tensor, Tensor]:
         """Pad the frames into a batch. Returns (batch, units, tags) scores and their (batch, units) mask."""
-        scores, mask = self._scores(frames)
+        scores, mask = self.scores(frames)
         return scores[..., : self.tags], mask
 
-    def _scores(self, frames: Sequence[Frame]) -> tuple[Tensor, Tensor]:
-        ids, attention = padded([ids for ids, _ in frames], self.rows.device)
+    def scores(self, frames: Sequence[Frame]) -> tuple[Tensor, Tensor]:
+        """The same, with the scores of the cases after those of the tags."""
+        ids, filled = padded([ids for ids, _ in frames], self.rows.device)
         positions, mask = padded([positions for _, positions in frames], self.rows.device)
-        return self(ids, positions, attention, mask), mask
+        attention = attention_mask(self.encoder, filled, [len(ids) for ids, _ in frames])
+        return self(ids, positions, attention, torch.tensor([len(positions) for _, positions in frames])), mask
 
     def nll(self, frames: Sequence[Frame], gold: Sequence[Sequence[int]], cases: Sequence[Any] = ()) -> Tensor:
         """The negative log-likelihood per unit, with that of the cases if their labels are given."""
-        scores, mask = self._scores(frames)
+        scores, mask = self.scores(frames)
         emissions, (tags, _) = scores[..., : self.tags], padded(gold, mask.device)
+        units = filled_places(list(map(len, gold)), mask.device)
         if self.crf is None:
-            loss = nn.functional.cross_entropy(emissions[mask], tags[mask])
+            loss = nn.functional.cross_entropy(emissions.flatten(0, 1)[units], tags.flatten()[units])
         else:
             loss = -self.crf(emissions, tags, mask, reduction="token_mean")
         if cases:
-            loss = loss + CASE_WEIGHT * case_loss(scores[mask][:, self.tags :], padded(cases, mask.device)[0][mask])
+            labels = padded(cases, mask.device)[0].flatten()[units]
+            loss = loss + CASE_WEIGHT * case_loss(scores.flatten(0, 1)[units][:, self.tags :], labels)
         return loss
 
     @torch.no_grad()
     def network(self, ids: Ids, positions: Ids) -> NDArray[np.float32]:
         """One window's scores. It stands in for the ONNX session, so that dev is scored with the code that ships."""
-        return self._scores([(ids, positions)])[0][0].cpu().numpy()
+        return self.scores([(ids, positions)])[0][0].cpu().numpy()
 
     @property
     def spec(self) -> Spec:

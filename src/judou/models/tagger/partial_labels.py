@@ -15,7 +15,8 @@ from judou.runtime.units import UNIT_READERS
 from judou.tasks import TASKS
 from judou.tasks.correction import Correction
 from judou.text.windows import overlapping_windows
-from judou.training.batches import batches_by_length, padded
+from judou.training.batches import batches_by_length, padded, sent
+from judou.training.processes import own_part
 
 Batch = TypeVar("Batch")
 
@@ -37,7 +38,7 @@ class PartialLabels(NamedTuple):
             for sentence, known in corrections
         ]
         path, mask = padded([each.sentence.tags() for each in corrections], device)
-        return cls(pad_sequence(allowed, batch_first=True, padding_value=True).to(device), path, mask)
+        return cls(sent(pad_sequence(allowed, batch_first=True, padding_value=True), device), path, mask)
 
 
 @dataclass(frozen=True)
@@ -69,16 +70,16 @@ def with_corrections(
     placed: list[tuple[float, Batch | _Corrected]] = [(step / len(batches), b) for step, b in enumerate(batches)]
     placed += (((step + 0.5) / len(own), _Corrected(batch)) for step, batch in enumerate(own))
 
+    crf = tagger.crf or fixed_crf(spec)
+
     def either_loss(batch: Batch | _Corrected) -> Tensor:
         if not isinstance(batch, _Corrected):
             return loss_of(batch)
-        frames = [
-            spec.frame(list(map(unit, each.sentence.units())), spec.default_criterion) for each in batch.corrections
-        ]
+        part, weight = own_part(batch.corrections, lambda each: sum(each.known))
+        frames = [spec.frame(list(map(unit, each.sentence.units())), spec.default_criterion) for each in part]
         emissions, _ = tagger.emissions(frames)
-        crf = tagger.crf or fixed_crf(spec).to(emissions.device)
-        nll = partial_nll(crf, emissions, *PartialLabels.of(batch.corrections, emissions.device))
-        return nll.sum() / sum(sum(each.known) for each in batch.corrections)
+        nll = partial_nll(crf.to(emissions.device), emissions, *PartialLabels.of(part, emissions.device))
+        return weight * nll.sum() / sum(sum(each.known) for each in part)
 
     return [batch for _, batch in sorted(placed, key=lambda pair: pair[0])], either_loss
 

@@ -9,6 +9,7 @@ from judou.errors import JudouError
 from judou.evaluation.scoring import deciding_sets
 from judou.models.fast_segmenter.export import check_student, quantised
 from judou.models.fast_segmenter.soft_labels import SoftLabels, corrected_labels, gold_labels
+from judou.models.fast_segmenter.stored_labels import StoredLabels
 from judou.models.fast_segmenter.training import train_student
 from judou.models.fast_segmenter.updating import updated_weights
 from judou.models.fast_segmenter.word_lists import OPEN_WORDS_CREDIT, levels_of, open_words
@@ -30,7 +31,7 @@ def distill(stage: StageContext, corpus: Path, validated: Path, labelled: Path |
     corrections, terms = load_corrections(validated), load_terms(validated)
     gold += SoftLabels.of(corrected_labels(corrections))
     dev = [text.dev_sample(settings.dev_size) for text in deciding_sets(load_sets(corpus, "dev"), [criterion])]
-    taught = SoftLabels.load(labelled) if labelled else SoftLabels.of([])
+    taught = StoredLabels(labelled) if labelled else ()
     listed = levels_of(load_word_lists(validated), open_words() if settings.open_words else {})
     spec = FlatSpec(stage.plan.model.task.name, criterion)
     trained = train_student(gold, taught, listed, dev, spec, settings, train_context(stage))

@@ -1,42 +1,52 @@
-"""The exported teacher labels raw text for the fast segmenter."""
+"""The teacher labels raw text for the fast segmenter."""
 
-from functools import partial
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from random import Random
+from tempfile import TemporaryFile
 
-from judou.data.sentences import load_sets
-from judou.models.fast_segmenter.soft_labels import SoftLabels, teachers_log_odds, texts_to_label
+import numpy as np
+from numpy.typing import NDArray
+
+from judou.data.stored_sentences import open_sets
+from judou.models.fast_segmenter.raw_text import RawTexts, texts_to_label
+from judou.models.fast_segmenter.soft_labels import SoftLabels
+from judou.models.fast_segmenter.stored_labels import StoredLabels
+from judou.models.fast_segmenter.teacher import Teacher
 from judou.pipeline.context import StageContext
+from judou.pipeline.labelling import labelling_summary
 from judou.pipeline.records import BUNDLE
 from judou.pipeline.resuming import resumable_map
-from judou.pipeline.summaries import Summary
-from judou.runtime.batching import ordered_map, usable_cores
-from judou.runtime.segment.crf_decoder import CrfDecoder
-from judou.runtime.taggers import tagger_parts
-
-_ENOUGH = 1_000_000  # characters
-_MORE_TEXT = (
-    "More raw text would bring segmenter-fast nearer to its teacher, by showing it words that the gold text lacks. "
-    "Use `judou data add NAME --task segment --raw FILE`, or `judou data fetch ctb6 sxu --as raw`."
-)
+from judou.pipeline.summaries import LabellingSummary
+from judou.text.codes import codes_of
+from judou.training.devices import accelerator_for, has_gpu
 
 
-def label(stage: StageContext, corpus: Path, teacher: Path) -> Summary:
-    """Write the teacher's odds of a boundary after each character."""
-    decoder = CrfDecoder(*tagger_parts(teacher / BUNDLE, threads=1))
+def label(stage: StageContext, corpus: Path, teacher: Path, trained: Path) -> LabellingSummary:
+    """Write the teacher's odds of a boundary after each character of the text, or of this shard's stretch of it."""
+    if has_gpu():
+        model = Teacher.in_batches(teacher / BUNDLE, trained, accelerator_for(stage.settings.precision))
+    else:
+        model = Teacher.exported(teacher / BUNDLE)
     # Text labelled by another criterion is raw text to this one.
-    sets = [
-        t for t in load_sets(corpus, "raw", "train") if t.split == "raw" or t.criterion != decoder.default_criterion
-    ]
-    texts = texts_to_label(sets, stage.settings.label.budget, Random(stage.settings.seed))
-    labels = []
-    odds_of = partial(teachers_log_odds, decoder)
-    results = resumable_map(texts, lambda rest: ordered_map(odds_of, iter(rest), usable_cores()), stage.checkpoints)
-    for labelled_text in zip(texts, results, strict=True):
-        labels.append(labelled_text)
-        stage.observe(len(labels), len(texts), {"sentences": len(labels)})
-    SoftLabels.of(labels).save(stage.output)
-    labelled, available = sum(map(len, texts)), sum(text.size for text in sets)
-    stage.run.log_metrics({"characters": labelled})
-    headline = f"the teacher labels {labelled:,} of {available:,} raw characters" if sets else "there is no raw text"
-    return Summary(headline=headline, warnings=[_MORE_TEXT] if available < _ENOUGH else [])
+    own = model.spec.default_criterion
+    sets = [text for text in open_sets(corpus, "raw", "train") if text.split == "raw" or text.criterion != own]
+    with TemporaryFile() as scratch:
+        texts = texts_to_label(sets, stage.settings.label.budget, Random(stage.settings.seed), scratch)
+        labels = StoredLabels.write(_labelled(stage, model, texts), stage.output)
+    return labelling_summary(stage, int(labels.lengths.sum()), texts.available)
+
+
+def _labelled(stage: StageContext, teacher: Teacher, texts: RawTexts) -> Iterator[SoftLabels]:
+    """A shard takes whole blocks, so each batch has the same texts however many shards there are."""
+    (index, count), total = stage.shard, len(texts.blocks)
+    blocks, sentences = texts.blocks[total * index // count : total * (index + 1) // count], 0
+
+    def odds_of(rest: Sequence[NDArray[np.int64]]) -> Iterator[NDArray[np.float16]]:
+        return map(teacher.log_odds, map(texts.read, rest))
+
+    in_all = sum(map(len, blocks))
+    for block, odds in zip(map(texts.read, blocks), resumable_map(blocks, odds_of, stage.checkpoints), strict=True):
+        sentences += len(block)
+        stage.observe(sentences, in_all, {"sentences": sentences})
+        yield SoftLabels(codes_of("".join(block)), odds, np.array(list(map(len, block))))

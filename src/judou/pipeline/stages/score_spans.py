@@ -1,6 +1,6 @@
 """Scores every span of the sentences for minimum risk training, once: the predictor is frozen from here on."""
 
-from functools import partial
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from random import Random
 
@@ -13,10 +13,13 @@ from judou.pipeline.context import StageContext
 from judou.pipeline.resuming import resumable_map
 from judou.pipeline.summaries import Summary
 from judou.training.devices import accelerator_for
+from judou.training.processes import place, shared_map
+
+_SHARE = 16  # sentences that each of several processes scores before they exchange the results
 
 
 def score_spans(stage: StageContext, corpus: Path, predictor: Path) -> Summary:
-    """Write the chosen training sentences with the predictor's error on each span."""
+    """Write the chosen training sentences, or this shard's turns of them, with the predictor's error on each span."""
     scored = scored_sentences(stage, load_sets(corpus, "train"), predictor)
     save_scored(scored, stage.output)
     return Summary(headline=f"all spans of {len(scored):,} sentences")
@@ -29,14 +32,20 @@ def scored_sentences(
     spans, accelerator = stage.settings.spans, accelerator_for(stage.settings.precision)
     predictor = Predictor.load(predictor_folder).to(accelerator.device).eval()
     longest = min(spans.max_length, predictor.spec.window, window or spans.max_length)
-    chunks = choose_chunks(text, spans.sentences, longest, Random(stage.settings.seed))
+    (index, count), (rank, processes) = stage.shard, place()
+    chunks = choose_chunks(text, spans.sentences, longest, Random(stage.settings.seed))[index::count]
     embeddings, scored = predictor.unit_embeddings(), []
 
-    def errors_in(chunk: Chunk) -> SpanErrors:
+    def errors_in(some: Sequence[Chunk]) -> list[SpanErrors]:
         with accelerator.autocast():
-            return predictor.span_errors(chunk.text, stage.settings.predictor.mask_count, embeddings)
+            return [predictor.span_errors(each.text, stage.settings.predictor.mask_count, embeddings) for each in some]
 
-    for chunk, errors in zip(chunks, resumable_map(chunks, partial(map, errors_in), stage.checkpoints), strict=True):
+    def work(rest: Sequence[Chunk]) -> Iterator[SpanErrors]:
+        size = 1 if processes == 1 else _SHARE * processes
+        for first in range(0, len(rest), size):
+            yield from shared_map(errors_in, rest[first : first + size])
+
+    for chunk, errors in zip(chunks, resumable_map(chunks, work, stage.checkpoints, saves=not rank), strict=True):
         scored.append(ScoredSentence(chunk.text, chunk.criterion, chunk.tags, errors))
         stage.observe(len(scored), len(chunks), {"sentences": len(scored)})
     return scored

@@ -8,16 +8,17 @@ import torch
 from torch import Tensor
 
 from judou.data.sentences import TextSet, can_judge
-from judou.evaluation.counts import mean_f1
 from judou.models.segmenter.mrt.candidates import TagPath, sample
 from judou.models.segmenter.mrt.masks import SpanErrors, risk
 from judou.models.segmenter.mrt.spans import ScoredSentence
 from judou.models.segmenter.settings import MrtSettings, Risk
 from judou.models.segmenter.training import framer
 from judou.models.tagger.network import Frame, Tagger
-from judou.training.batches import batches_by_length, padded
+from judou.models.tagger.read_ahead import dev_scorer
+from judou.training.batches import batches_by_length, padded, sent
 from judou.training.checkpoints import TrainState
 from judou.training.loop import TrainContext, train
+from judou.training.processes import own_part
 
 
 def risks_of(paths: Sequence[TagPath], errors: SpanErrors, kind: Risk, random: np.random.Generator) -> list[float]:
@@ -35,6 +36,8 @@ def regularised_risk(log_p: Tensor, risks: Tensor, alpha: float, lambda_: float)
 def mrt_loss(tagger: Tagger, frames: Sequence[Frame], batch: Sequence[ScoredSentence], settings: MrtSettings) -> Tensor:
     """The loss of one batch: the regularised risk of sampled segmentations, plus the labels' weighted NLL."""
     assert tagger.crf is not None
+    _, nll_weight = own_part(batch, lambda sentence: len(sentence.text))
+    (frames, risk_weight), (batch, _) = own_part(frames, lambda _: 1), own_part(batch, lambda _: 1)
     emissions, filled = tagger.emissions(frames)  # (sentences, characters, tags)
     spec, random = tagger.spec, np.random.default_rng(torch.initial_seed())
     candidates = []
@@ -43,17 +46,17 @@ def mrt_loss(tagger: Tagger, frames: Sequence[Frame], batch: Sequence[ScoredSent
         candidates.append(list(dict.fromkeys(sample(lattice, settings.candidates, random))))
     counts = [len(paths) for paths in candidates]
     tags, mask = padded([path for paths in candidates for path in paths], emissions.device)  # (candidates, characters)
-    repeated = emissions.repeat_interleave(torch.tensor(counts, device=emissions.device), dim=0)
+    repeated = emissions.repeat_interleave(sent(torch.tensor(counts), emissions.device), 0, output_size=len(tags))
     log_p = tagger.crf(repeated, tags, mask, reduction="none")  # (candidates,)
     risks = [risks_of(paths, each.errors, settings.risk, random) for paths, each in zip(candidates, batch, strict=True)]
+    all_risks = sent(torch.tensor([each for own in risks for each in own], dtype=log_p.dtype), emissions.device)
     losses = [
-        regularised_risk(own, own.new_tensor(own_risks), settings.alpha, settings.lambda_)
-        for own, own_risks in zip(log_p.split(counts), risks, strict=True)
+        regularised_risk(own, own_risks, settings.alpha, settings.lambda_)
+        for own, own_risks in zip(log_p.split(counts), all_risks.split(counts), strict=True)
     ]
     labels, _ = padded([sentence.tags for sentence in batch], emissions.device)
-    return torch.stack(losses).mean() - settings.nll_weight * tagger.crf(
-        emissions, labels, filled, reduction="token_mean"
-    )
+    likelihood = tagger.crf(emissions, labels, filled, reduction="token_mean")
+    return risk_weight * torch.stack(losses).mean() - nll_weight * settings.nll_weight * likelihood
 
 
 def finetune(
@@ -70,4 +73,4 @@ def finetune(
     def loss_of(batch: list[ScoredSentence]) -> Tensor:
         return mrt_loss(tagger, [frame(sentence.text, sentence.criterion) for sentence in batch], batch, settings)
 
-    return train(tagger, batches, loss_of, lambda: mean_f1(tagger.as_model(), dev), settings, context, can_judge(dev))
+    return train(tagger, batches, loss_of, dev_scorer(tagger, dev), settings, context, can_judge(dev))

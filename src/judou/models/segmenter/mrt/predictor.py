@@ -22,10 +22,11 @@ from judou.runtime.manifest import TOKENIZER
 from judou.runtime.spec import Spec
 from judou.runtime.units import character_reader
 from judou.text.bmes import Span
-from judou.training.batches import batches_by_length, padded
+from judou.training.batches import batches_by_length, padded, sent
 from judou.training.checkpoints import TrainState
-from judou.training.encoders import freeze_lowest, load_pretrained
+from judou.training.encoders import attention_mask, freeze_lowest, load_pretrained
 from judou.training.loop import TrainContext, train
+from judou.training.processes import own_part, shared_map
 
 Masked = tuple[str, Span]
 
@@ -43,15 +44,19 @@ class Predictor(nn.Module):
 
     def forward(self, batch: Sequence[Masked]) -> tuple[Tensor, Tensor]:
         """Mask each text's span. Returns (masked, vocabulary) logits and (masked,) true ids, in reading order."""
-        frames = [self.spec.frame(list(map(self._unit, text))) for text, _ in batch]
-        ids, attention = padded([ids for ids, _ in frames], self.masked_lm.device)  # (batch, subwords)
-        hidden = torch.zeros_like(attention)
+        framed = {text: self.spec.frame(list(map(self._unit, text))) for text in {text for text, _ in batch}}
+        frames, device = [framed[text] for text, _ in batch], self.masked_lm.device
+        ids, filled = padded([ids for ids, _ in frames], device)  # (batch, subwords)
+        hidden = np.zeros(ids.shape, bool)
         for row, (_, positions), (_, (start, stop)) in zip(hidden, frames, batch, strict=True):
             row[positions[start] : positions[stop - 1] + 1] = True
+        places, masked = sent(np.flatnonzero(hidden), device), ids.masked_fill(sent(hidden, device), self.mask_id)
+        attention = attention_mask(self.masked_lm, filled, [len(ids) for ids, _ in frames])
         # The output layer is as costly as two encoder layers, so it sees the masked positions only.
-        with self.masked_lm.get_output_embeddings().register_forward_pre_hook(lambda _, inputs: inputs[0][hidden]):
-            logits = self.masked_lm(input_ids=ids.masked_fill(hidden, self.mask_id), attention_mask=attention).logits
-        return logits.float(), ids[hidden]
+        output = self.masked_lm.get_output_embeddings()
+        with output.register_forward_pre_hook(lambda _, inputs: inputs[0].flatten(0, 1)[places]):
+            logits = self.masked_lm(input_ids=masked, attention_mask=attention).logits
+        return logits.float(), ids.flatten()[places]
 
     def unit_embeddings(self) -> Tensor:
         """The table of input embeddings, with each row scaled to length 1."""
@@ -62,13 +67,14 @@ class Predictor(nn.Module):
         """Δ for every span: the expected 1 − cos between the predicted and the true characters' embeddings."""
         errors = np.full((len(text), mask_count), np.nan, np.float32)
         masks, size = all_masks(len(text), mask_count), max(1, _SCORING_TOKENS // len(text))
+        deltas = []
         for chunk in (masks[first : first + size] for first in range(0, len(masks), size)):
             logits, true = self([(text, mask) for mask in chunk])
             with torch.autocast(logits.device.type, enabled=False):
                 expected = logits.softmax(1) @ unit_embeddings  # (masked, width)
-                deltas = 1 - (expected * unit_embeddings[true]).sum(1)  # (masked,)
-            for (start, stop), delta in zip(chunk, deltas.cpu().split([b - a for a, b in chunk]), strict=True):
-                errors[start, stop - start - 1] = delta.mean()
+                deltas.append(1 - (expected * unit_embeddings[true]).sum(1))  # (masked,)
+        for (start, stop), delta in zip(masks, torch.cat(deltas).cpu().split([b - a for a, b in masks]), strict=True):
+            errors[start, stop - start - 1] = delta.mean()
         return errors
 
     def save(self, folder: Path) -> None:
@@ -108,11 +114,17 @@ def train_predictor(
     batches = [list(map(masked, batch)) for batch in chunk_batches(text, pretrained.spec.window, settings, random)]
 
     def loss_of(batch: list[Masked]) -> Tensor:
-        return nn.functional.cross_entropy(*predictor(batch))
+        part, weight = own_part(batch, lambda example: example[1][1] - example[1][0])
+        return weight * nn.functional.cross_entropy(*predictor(part))
+
+    def hits(some: Sequence[list[Masked]]) -> list[list[bool]]:
+        started = [logits.argmax(1) == true for logits, true in map(predictor, some)]
+        return [each.tolist() for each in started]
 
     def accuracy() -> float:
-        right = torch.cat([logits.argmax(1) == true for logits, true in map(predictor, dev_batches)])
-        return 100 * right.float().mean().item()
+        return (
+            100 * torch.tensor([hit for batch in shared_map(hits, dev_batches) for hit in batch]).float().mean().item()
+        )
 
     return predictor, train(
         predictor, batches, loss_of, accuracy, settings, context, can_judge(dev), may_keep_start=True

@@ -45,11 +45,11 @@ def choose_chunks(train: list[TextSet], count: int | None, max_length: int, rand
 def save_scored(scored: list[ScoredSentence], folder: Path) -> None:
     """Write the scored sentences into a folder."""
     (folder / _TEXTS).write_text(json.dumps([each[:3] for each in scored], ensure_ascii=False), "utf-8")
-    np.save(folder / _ERRORS, np.concatenate([each.errors for each in scored]))
+    np.save(folder / _ERRORS, np.concatenate([each.errors for each in scored] or [[]]))  # a shard may have none
 
 
 def load_scored(folder: Path) -> list[ScoredSentence]:
     """Read the sentences that `save_scored` wrote."""
     texts = json.loads((folder / _TEXTS).read_bytes())
-    errors = np.split(np.load(folder / _ERRORS), np.cumsum([len(text) for text, *_ in texts])[:-1])
+    errors = np.split(np.load(folder / _ERRORS), np.cumsum([len(text) for text, *_ in texts], dtype=int))[:-1]
     return [ScoredSentence(text, name, tags, table) for (text, name, tags), table in zip(texts, errors, strict=True)]
