@@ -3,6 +3,7 @@
 #   docker build -f infra/Dockerfile -t judou:cuda --build-arg TORCH_INDEX=https://pypi.org/simple .
 #   docker build -f infra/Dockerfile -t judou:mlflow --target mlflow .
 #   docker build -f infra/Dockerfile -t judou:serve --target serve .
+# The CUDA image needs NVIDIA's driver 580 or newer, and a Turing or newer GPU.
 ARG BASE=docker.io/library/python:3.11.13-slim-bookworm
 
 FROM ${BASE} AS mlflow

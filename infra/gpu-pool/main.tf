@@ -42,7 +42,7 @@ resource "google_container_node_pool" "gpu" {
 
     guest_accelerator {
       type  = var.gpu_type
-      count = 1
+      count = var.gpus
       gpu_driver_installation_config {
         gpu_driver_version = "LATEST"
       }

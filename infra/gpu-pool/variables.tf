@@ -36,8 +36,14 @@ variable "gpu_type" {
   default     = "nvidia-l4"
 }
 
+variable "gpus" {
+  description = "On each node, and at least cluster.gpus. It must suit the machine type."
+  type        = number
+  default     = 1
+}
+
 variable "most_nodes" {
-  description = "Up to three stages can train at once."
+  description = "Up to three stages can train at once, or more with cluster.shards."
   type        = number
   default     = 3
 }

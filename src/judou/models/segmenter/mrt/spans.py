@@ -45,7 +45,8 @@ def choose_chunks(train: list[TextSet], count: int | None, max_length: int, rand
 def save_scored(scored: list[ScoredSentence], folder: Path) -> None:
     """Write the scored sentences into a folder."""
     (folder / _TEXTS).write_text(json.dumps([each[:3] for each in scored], ensure_ascii=False), "utf-8")
-    np.save(folder / _ERRORS, np.concatenate([each.errors for each in scored] or [[]]))  # a shard may have none
+    errors = [each.errors for each in scored]
+    np.save(folder / _ERRORS, np.concatenate(errors) if errors else np.empty(0))  # a shard may have none
 
 
 def load_scored(folder: Path) -> list[ScoredSentence]:
