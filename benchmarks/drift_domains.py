@@ -5,7 +5,9 @@ import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import chdir
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
+from random import Random
 from tempfile import TemporaryDirectory
 
 from playing import Player
@@ -51,7 +53,10 @@ def read_domains(files: Path, mirror: str, work: Path) -> None:
         _read("pku", "train", files / "peoples-daily-train.txt.xz", "segment"),
     ]
     save_sets(sets, work / "domains/segment")
-    news = read_file(files / "vietnews.tar.xz", "punctuate")[1]
+    archive = read_file(files / "vietnews.tar.xz", "punctuate")[1]
+    articles = [list(sentences) for _, sentences in groupby(archive, lambda sentence: sentence.file)]
+    Random(0).shuffle(articles)  # the archive is sorted by topic
+    news = [sentence for article in articles for sentence in article]
     tenth, splits = len(news) // 10, ("train", "dev", "test")
     parts = news[: -2 * tenth], news[-2 * tenth : -tenth], news[-tenth:]
     sets = [

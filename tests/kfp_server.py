@@ -89,8 +89,10 @@ class Handler(BaseHTTPRequestHandler):
             return 200, stored[name]
         start = int(query.get("page_token", [0])[0])  # one to a page
         listed = list(stored.values())[:: -1 if query.get("sort_by") == ["created_at desc"] else 1]
+        if "experiment_id" in query:
+            listed = [each for each in listed if each.get("experiment_id") in query["experiment_id"]]
         page = {{"recurringruns": "recurringRuns"}.get(kind, kind): listed[start : start + 1]}
-        return 200, page | ({"next_page_token": str(start + 1)} if start + 1 < len(stored) else {})
+        return 200, page | ({"next_page_token": str(start + 1)} if start + 1 < len(listed) else {})
 
     def do_GET(self):
         status, body = self.answer()
@@ -103,6 +105,12 @@ class Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
+
+
+def run_from_the_pages(name, state, parameter="pointer"):
+    """A run that a person has started outside judou's experiment."""
+    run = {"run_id": name, "state": state, "created_at": "2030-01-02T03:04:05Z", "experiment_id": "default"}
+    return run | {"runtime_config": {"parameters": {parameter: "s3://team/pointer.json"}}}
 
 
 def start():

@@ -23,6 +23,7 @@ def build_pipeline(
     place: Callable[..., None] = lambda task, heavy, parallel: None,
     exit_handler: Callable[[], AbstractContextManager[Any]] = nullcontext,
     root: str | None = None,
+    config: dsl.PipelineConfig | None = None,
 ) -> Any:
     """The DAG of these stages, whose outputs go to `root`.
 
@@ -53,7 +54,7 @@ def build_pipeline(
 
     description = "Trains, scores and registers a word segmenter and a punctuator."
 
-    @dsl.pipeline(name="judou", description=description, pipeline_root=root)
+    @dsl.pipeline(name="judou", description=description, pipeline_root=root, pipeline_config=config)
     def judou(pointer: str, registers: bool = True) -> None:
         with exit_handler():
             add_tasks(pointer, registers)
@@ -74,6 +75,8 @@ def compile_pipeline(
         return dsl.ExitHandler(task)
 
     placed, root = partial(place, cluster=cluster, gpu=gpu), outputs_in(remote) if remote else None
-    pipeline = build_pipeline(stages, image, cached, placed, exit_handler, root)
+    # A stage's own limit counts only once a node has taken its pod.
+    config = dsl.PipelineConfig(active_deadline_seconds=round(3600 * cluster.run_hours))
+    pipeline = build_pipeline(stages, image, cached, placed, exit_handler, root, config)
     defaults = {"pointer": pointer_in(remote)} if remote else None
     compiler.Compiler().compile(pipeline, str(target), pipeline_parameters=defaults)

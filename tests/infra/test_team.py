@@ -19,6 +19,7 @@ import tiny
 from judou import load, storage
 from judou.data.dvc_store import hash_of, recorded_version
 from judou.workspace.adding import Addition, add_corpus
+from kfp_server import run_from_the_pages
 from pods import Pods
 from services import Service, answers, free_port, mlflow_server, webhook
 
@@ -168,7 +169,7 @@ def test_a_clusters_runs_notify_and_its_bucket_is_pruned_under_kfps_cache(
     assert [re.findall(r"version \d is \w+", text)[0][13:] for text in texts] == ["promoted", "rejected", "rejected"]
     storage.write_bytes("s3://team/k/judou/checkpoints/abandoned/last.pt", b"weights")
     before = stored()
-    server.stored["runs"]["going"] = {"run_id": "going", "state": "RUNNING"}
+    server.stored["runs"]["going"] = run_from_the_pages("going", "RUNNING")
     assert "nothing is deleted" in cli("clean", "--remote", "--versions").err and stored() == before
     del server.stored["runs"]["going"]
 

@@ -110,6 +110,7 @@ def test_the_exit_handler_runs_however_the_rest_ends_and_alone_gets_the_webhook(
     assert cli("pipeline", "compile", "-o", "spec.yaml", "--image", IMAGE).status == 0
     spec, platform = YAML(typ="safe").load_all(text := (workspace.root / "spec.yaml").read_text())
     top, pods = spec["root"]["dag"]["tasks"], platform["platforms"]["kubernetes"]["deploymentSpec"]["executors"]
+    assert platform["platforms"]["kubernetes"]["pipelineConfig"]["activeDeadlineSeconds"] == 120 * 3600
     assert top.keys() == {"exit-handler-1", "finish"} and not top["finish"]["cachingOptions"]
     assert top["finish"]["triggerPolicy"]["strategy"] == "ALL_UPSTREAM_TASKS_COMPLETED"
     assert [name for name, pod in pods.items() if "JUDOU_NOTIFY_URL" in str(pod)] == ["exec-finish"]

@@ -6,13 +6,15 @@ import pytest
 
 import tiny
 from judou import JudouError, storage
-from judou.pipeline.endings import Ending, Failure, failure_from
+from judou.pipeline.endings import Ending, Failure, WorkerFailed, failure_from
 from judou.pipeline.news import news_of
 from judou.pipeline.notifying import message_for, send
 from judou.pipeline.run_spec import pointer_in
+from judou.pipeline.selecting import current_run_spec
 from judou.registry.comparison import Verdict, VerdictKind
 from judou.registry.tracking import LAUNCH_VARIABLE, PIPELINE, Tracking
 from judou.registry.versions import Version
+from kfp_server import run_from_the_pages
 from pods import NodeLost, Pods
 from services import free_port, webhook
 
@@ -75,9 +77,10 @@ def test_a_failure_is_shown_with_its_cause_and_sent_without_the_corpus(pods, wor
 
 
 def test_status_names_a_killed_stage_and_closes_what_a_terminated_run_left(server, workspace, cli, monkeypatch):
+    server.stored["runs"]["another pipeline's"] = run_from_the_pages("other", "RUNNING", parameter="epochs")
     assert cli("pipeline", "status").out == "There is no schedule.\nThere has been no run.\n"
     for name, state in (("stopped", "CANCELED"), ("going", "RUNNING")):
-        server.stored["runs"][name] = {"run_id": name, "state": state, "created_at": "2030-01-02T03:04:05Z"}
+        server.stored["runs"][name] = run_from_the_pages(name, state)
         monkeypatch.setenv(LAUNCH_VARIABLE, name)
         for stage in (PIPELINE, f"segment/{name}"):
             Tracking(workspace.tracking_uri).start(stage)
@@ -94,6 +97,7 @@ def test_status_names_a_killed_stage_and_closes_what_a_terminated_run_left(serve
     [
         (JudouError("It can't learn '秘密' or \"it's 秘密\". Fix it."), "It can't learn …. Fix it."),
         (KeyError("秘密"), "It raised KeyError."),
+        (WorkerFailed(failure_from("segment/export", KeyError(["秘密"]))), "It raised KeyError."),
         (OSError(28, "No space left on device", "秘密.txt"), "No space left on device."),
     ],
 )
@@ -131,3 +135,21 @@ def test_the_url_is_never_shown_or_stored(server, remote, workspace, cli):
     outcomes = [cli(*command) for command in commands]
     assert [each.status for each in outcomes] == [0, 1, 0, 0] and "differs" not in outcomes[-1].err
     assert "s3cr3t" not in str([outcomes, storage.read_bytes(pointer_in(remote)), server.stored])
+
+
+@pytest.mark.parametrize("key", ["shards", "cache_generation"])
+def test_a_cluster_key_that_runs_take_from_the_pointer_asks_for_publishing(server, remote, workspace, cli, key):
+    cli("pipeline", "publish")
+    workspace.store_setting(f"cluster.{key}", 2)
+    assert "this workspace differs" in cli("pipeline", "submit").err
+
+
+@pytest.mark.parametrize("options", [[], ["--update"], ["--pointer", "pointer.json"]])
+def test_a_run_that_cannot_reach_mlflow_at_its_start_is_told(workspace, cli, monkeypatch, options):
+    current_run_spec(workspace, workspace.settings(), None, print).write(str(workspace.root / "pointer.json"))
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", f"http://127.0.0.1:{free_port()}")
+    monkeypatch.setenv("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "0")
+    with webhook() as (url, texts):
+        workspace.store_setting("notify.url", url)
+        assert cli("run", *options).status == 1
+    assert texts == ["judou's run could not start. The MLflow store failed."]

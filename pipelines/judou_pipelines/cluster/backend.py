@@ -98,12 +98,15 @@ class Backend:
             time.sleep(_POLL_SECONDS)
 
     def runs(self) -> Iterator[ClusterRun]:
-        """judou's runs, newest first."""
-        return map(_run_from, self._listed(partial(self._client.list_runs, sort_by="created_at desc"), "runs"))
+        """judou's runs, newest first. One that was started on KFP's own pages may be in any experiment."""
+        list_page = partial(self._client.list_runs, sort_by="created_at desc", namespace=self._cluster.namespace)
+        return (run for run in map(_run_from, self._listed(list_page, "runs")) if run.pointer is not None)
 
     def schedules(self) -> list[Schedule]:
         """judou's schedules. There is one at most, unless two people scheduled at once."""
-        found = self._listed(self._client.list_recurring_runs, "recurring_runs")
+        found = self._listed(
+            partial(self._client.list_recurring_runs, experiment_id=self._experiment), "recurring_runs"
+        )
         return [_schedule_from(each) for each in found if each.display_name == NAME]
 
     def schedule(self, spec: RunSpec, cron: str) -> int:
@@ -124,7 +127,7 @@ class Backend:
         token = ""
         while True:
             with self._explained():
-                page = list_page(token, _PAGE_SIZE, experiment_id=self._experiment)
+                page = list_page(token, _PAGE_SIZE)
             yield from getattr(page, field) or ()
             if not (token := page.next_page_token):
                 return

@@ -9,20 +9,18 @@ import sys
 from collections import deque
 from collections.abc import Callable, Generator
 from contextlib import closing, suppress
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from judou.errors import JudouError, without_passwords
-from judou.pipeline.endings import read_ending
 from judou.pipeline.events import parse_event
-from judou.pipeline.notifying import message_for, send
 from judou.pipeline.records import PAGE, DamagedOutput
 from judou.pipeline.run_spec import RunSpec
 from judou.registry.store import absolute_uri
 from judou.registry.tracking import LAUNCH_VARIABLE, Tracking
 from judou.workspace import Workspace
 from judou_pipelines.local.launches import Launch
+from judou_pipelines.local.messages import receiver_of, tell_ending, telling_of_no_start
 
 Listener = Callable[[dict[str, Any]], None]
 
@@ -55,8 +53,9 @@ def run_locally(
 
 
 def _launch(workspace: Workspace, spec: RunSpec, job: dict[str, Any], listener: Listener) -> Path:
-    tracking = Tracking(absolute_uri(workspace.tracking_uri))
-    launch = Launch.begin(workspace.state, tracking)
+    with telling_of_no_start(url := receiver_of(workspace, spec)):
+        tracking = Tracking(absolute_uri(workspace.tracking_uri))
+        launch = Launch.begin(workspace.state, tracking)
     folder = launch.folder
     spec.write(str(folder / "pointer.json"))
     variables = {
@@ -79,29 +78,18 @@ def _launch(workspace: Workspace, spec: RunSpec, job: dict[str, Any], listener: 
     except (JudouError, OSError) as error:
         status = "FAILED"
         if not (isinstance(error, DamagedOutput) and _can_repair(workspace, error)):
-            _notify(spec, tracking, folder)
+            tell_ending(url, tracking, folder / _LOG)
         raise
     finally:
         with suppress(Exception):  # the store may be what failed; then the next launch closes this one
             launch.close(tracking, status)
-    _notify(spec, tracking, folder)
+    tell_ending(url, tracking, folder / _LOG)
     return folder
 
 
 def _can_repair(workspace: Workspace, damage: DamagedOutput) -> bool:
     """Not in the cache of the workspace that this one was copied from."""
     return damage.folder.resolve().is_relative_to((workspace.state / "stages").resolve())
-
-
-def _notify(spec: RunSpec, tracking: Tracking, folder: Path) -> None:
-    if not (url := spec.settings.notify.receiver):
-        return
-    ending = None
-    with suppress(Exception):  # the store may be what failed
-        ending = read_ending(tracking, folder.name)
-    where = f"The report is {folder / PAGE}" if (folder / PAGE).exists() else f"The log is {folder / _LOG}"
-    if message := message_for(folder.name, ending, where):
-        send(url, message, partial(print, file=sys.stderr))
 
 
 def _events(job: dict[str, Any], root: Path, variables: dict[str, str], log: Path) -> Generator[dict[str, Any]]:

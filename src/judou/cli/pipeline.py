@@ -137,7 +137,8 @@ def _ready() -> tuple["Backend", RunSpec]:
     workspace = Workspace.nearest()
     settings = workspace.settings()
     spec = read_published(settings, remote_of(workspace, settings))
-    as_published = settings.model_copy(update={"cluster": spec.settings.cluster})
+    from_pointer = settings.cluster.model_dump(include={"shards", "cache_generation"})
+    as_published = settings.model_copy(update={"cluster": spec.settings.cluster.model_copy(update=from_pointer)})
     if (spec.data_hash, spec.settings.model_dump()) != (recorded_version(workspace.root), as_published.model_dump()):
         say("Warning: runs use what was published, and this workspace differs. See `judou pipeline publish`.")
     if "@sha256:" not in str(settings.cluster.image):

@@ -83,9 +83,11 @@ def run_from_spec(workspace: Workspace, spec: RunSpec, cache: bool, register: bo
 def _narrowed(workspace: Workspace, spec: RunSpec) -> RunSpec:
     from judou.registry.tracking import Tracking
     from judou.registry.versions import Registry
+    from judou_pipelines.local.messages import receiver_of, telling_of_no_start
     from judou_pipelines.local.updates import narrowed
 
-    return narrowed(spec, Registry(Tracking(workspace.tracking_uri)), say)
+    with telling_of_no_start(receiver_of(workspace, spec)):
+        return narrowed(spec, Registry(Tracking(workspace.tracking_uri)), say)
 
 
 def _reproduce(workspace: Workspace, reference: str, cache: bool) -> None:

@@ -30,6 +30,14 @@ class Failure:
         return opening + (self.public_cause if public else self.cause)
 
 
+class WorkerFailed(JudouError):
+    """A failure that another process of the stage has already described."""
+
+    def __init__(self, failure: Failure) -> None:
+        super().__init__(failure.cause)
+        self.failure = failure
+
+
 @dataclass(frozen=True)
 class Ending:
     """What became of a run that is over."""
@@ -39,9 +47,11 @@ class Ending:
     news: list[str]
 
 
-def failure_from(stage: str, error: Exception) -> Failure:
+def failure_from(stage: str, error: BaseException) -> Failure:
     """Describe a stage's error. judou's messages quote corpus text, and another library's may hold it anywhere."""
-    if fault := store_fault(error.__cause__ or error) or store_fault(error):
+    if isinstance(error, WorkerFailed):
+        cause, public = error.failure.cause, error.failure.public_cause
+    elif fault := store_fault(error.__cause__ or error) or store_fault(error):
         cause, public = str(error) if isinstance(error, JudouError) else fault, "The MLflow store failed."
     elif isinstance(error, JudouError):
         cause = str(error)

@@ -80,7 +80,8 @@ def _drop_checkpoints(history: StageHistory) -> None:
 
 def _record(context: StageContext, summary: Summary, after: list[str]) -> Record:
     """A stage has a process to itself, so the process's age and peak memory are the stage's, imports included."""
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
+    largest = max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    peak = largest / (1 << 20 if sys.platform == "darwin" else 1 << 10)  # with several GPUs, of one worker
     return Record(
         **context.plan.model_dump(exclude={"pipeline"}),
         run_id=context.run.id,

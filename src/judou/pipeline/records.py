@@ -28,7 +28,7 @@ class DamagedOutput(JudouError):
     def __init__(self, folder: Path | str, name: str) -> None:
         super().__init__(
             f"The cached output {folder} is damaged: {name} is not as written. "
-            "Raise cluster.cache_generation, so that all is made again."
+            "Raise cluster.cache_generation and publish, so that all is made again."
         )
         self.folder, self.name = Path(folder), name
 

@@ -21,6 +21,7 @@ from typing import Any, cast
 
 from judou.errors import JudouError, without_passwords
 from judou.pipeline.context import StageContext
+from judou.pipeline.endings import WorkerFailed, failure_from
 from judou.pipeline.records import Plan, StageHistory
 from judou.pipeline.summaries import Summary
 from judou.runtime.batching import usable_cores
@@ -81,11 +82,11 @@ def _watch(stage: StageContext, workers: Mapping[Connection, BaseProcess]) -> Su
                 case "done", summary:
                     summaries[pipe] = summary
                     del running[pipe]
-                case "failed", cause:
+                case "failed", failure:
                     # A worker that has failed stays alive. So if one is dead, the failure only follows from that.
                     dead = wait([worker.sentinel for worker in running.values()], _SECONDS_TO_DIE)
-                    deaths = (_death_of(worker) for worker in running.values() if worker.sentinel in dead)
-                    raise JudouError(next(deaths, cause))
+                    deaths = (JudouError(_death_of(worker)) for worker in running.values() if worker.sentinel in dead)
+                    raise next(deaths, WorkerFailed(failure))
                 case _:
                     raise JudouError(_death_of(running[pipe]))
     return summaries[next(iter(workers))]
@@ -132,11 +133,10 @@ def _work(job: _Job, rank: int, pipe: Connection) -> None:
         (output := job.scratch / str(rank) if rank else job.output).mkdir(exist_ok=True)
         tracking, run = cast(Any, None), cast(Any, _Relay(None if rank else pipe))
         pipe.send(("done", job.work(_WorkerContext(job.plan, output, job.history, tracking, run), **job.inputs)))
-    except JudouError as error:
-        pipe.send(("failed", str(error)))
     except BaseException as error:
-        print(without_passwords(traceback.format_exc()), file=sys.stderr, flush=True)
-        pipe.send(("failed", f"{current_process().name} failed: {error!r}"))
+        if not isinstance(error, JudouError):
+            print(without_passwords(traceback.format_exc()), file=sys.stderr, flush=True)
+        pipe.send(("failed", failure_from(current_process().name, error)))
     orphaned.join()  # the stage ends all workers together, so that none sees another vanish
 
 

@@ -48,6 +48,7 @@ class Cluster(Strict):
     retries: int = Field(ge=0, description="How often a training, span-scoring or labelling stage is tried again.")
     training_hours: float = Field(ge=0.01, description="The time limit of each try of such a stage.")
     hours: float = Field(ge=0.01, description="The time limit of each of the other stages.")
+    run_hours: float = Field(ge=0.01, description="The time limit of a whole run, with its waits for nodes.")
     cache_generation: int = Field(ge=0, description="Raise it to make KFP forget its cache, as after a damaged output.")
     cpus: int = Field(ge=1, description="Cores of each of the other stages.")
     memory: Memory = Field(description="Memory of each of the other stages.")

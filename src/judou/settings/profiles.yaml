@@ -97,6 +97,7 @@ common:
     retries: 3
     hours: 6
     training_hours: 24
+    run_hours: 120
     cache_generation: 0
     cpus: 2
     memory: 8Gi

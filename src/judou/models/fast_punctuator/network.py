@@ -45,7 +45,8 @@ class Reader(nn.Module):
         self, rows: Tensor, memory: tuple[Tensor, Tensor] | None, rounded: Rounding = _unrounded
     ) -> tuple[Tensor, tuple[Tensor, Tensor]]:
         """What is known at each word from the text so far, and the LSTM's memory at the end."""
-        states, after = self.lstm(rows, memory)
+        with torch.autocast("cuda", enabled=False):  # it would give cuDNN's LSTM fp16, and no loss scaling
+            states, after = self.lstm(rows, memory)
         return rounded(_bounded(self.merge(torch.cat([rows, rounded(states)], -1)))), after
 
     def look_ahead(self, known: Tensor, rounded: Rounding = _unrounded) -> Tensor:
