@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 from drift_domains import read_domains
-from drift_samples import Sample, pairs_of, samples_of
+from drift_samples import Pair, Sample, pairs_of, samples_of
 
 from judou.data.catalogue import ORIGIN
 from judou.evaluation.drift import RULE, Rule, drift_of
@@ -20,7 +20,9 @@ from judou.tasks import TASKS
 
 SENTENCES = 500
 HARMFUL = 5  # points of F1
-WEIGHTS, THRESHOLDS = (0, 0.25, 0.5, 0.75, 1), np.arange(2, 17) / 20
+WEIGHTS, THRESHOLDS = (0, 0.1, 0.25, 0.4, 0.6), np.arange(2, 17) / 20
+# Only among these is a loss of F1 due to the text alone, and not to other rules for what a word is.
+CRITERIA = ({"pku", "fiction", "dermatology", "patents"}, {"ctb6", "zx"})
 RATES = ["false alarms", "alarms where F1 falls by 5", "alarms where it falls by under 2"]
 
 
@@ -55,15 +57,20 @@ def report(work: Path) -> None:
             f"`{pair.model}`": [each for each in scattered if each.pair.model == pair.model] for pair in pairs
         } | {
             f"all that {task}": scattered,
+            "the same, within one criterion": [each for each in scattered if _shares_criterion(each.pair)],
             "the same, consecutive sentences": list(samples_of(pairs, SENTENCES, "consecutive")),
             "the same, 50 sentences": list(samples_of(pairs, 50, "scattered")),
         }
-        for name, samples in groups.items():
+        for name, samples in (group for group in groups.items() if group[1]):
             correlation = np.corrcoef(*scores_and_losses(samples))[0, 1]
             rows.append([name, f"{len(samples):,}", *percents(alarms(samples, RULE)), f"{correlation:.2f}"])
         bands.append([task, *losses_by_score(scattered)])
     print(markdown_table(["model", "samples", *RATES, "correlation of score and loss"], rows), end="\n\n")
     print(markdown_table(["loss of F1 at a score", "under the threshold", "up to 1", "over 1"], bands))
+
+
+def _shares_criterion(pair: Pair) -> bool:
+    return any({pair.model, pair.domain} <= corpora for corpora in CRITERIA)
 
 
 def scores_and_losses(samples: Sequence[Sample]) -> np.ndarray:

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from math import log2
 
 import pytest
 
@@ -12,7 +13,7 @@ DOUBLED = replace(DEV, confidence=92.0, unknown_words=8.0)
 
 def test_the_score_counts_doublings_and_easier_text_is_no_drift():
     assert drift_of(DEV, {"dev": DEV}).score == pytest.approx(0, abs=0.01)
-    assert drift_of(DOUBLED, {"dev": DEV}) == ("dev", pytest.approx(1, abs=0.01), RULE.threshold)
+    assert drift_of(DOUBLED, {"dev": DEV}) == ("dev", pytest.approx(log2(8 / 92 * 96 / 4), abs=0.01), RULE.threshold)
     assert not drift_of(DEV, {"dev": DOUBLED}).detected
 
 
@@ -21,9 +22,15 @@ def test_text_is_compared_with_the_dev_set_that_it_is_nearest_to():
     assert found.nearest == "talk" and not found.detected
 
 
-def test_little_text_on_either_side_raises_the_threshold():
-    small = replace(DEV, words=300, answers=300)
-    assert min(drift_of(small, {"dev": DEV}).threshold, drift_of(DEV, {"dev": small}).threshold) > RULE.threshold
+def test_new_words_are_drift_even_where_the_model_is_as_sure_as_ever():
+    assert drift_of(replace(DEV, unknown_words=16.0), {"dev": DEV}).score == pytest.approx(2 * RULE.weight, abs=0.01)
+
+
+def test_a_small_change_is_no_drift_with_little_text_on_either_side():
+    worse, few = replace(DEV, confidence=94.0), {"words": 300, "answers": 300}
+    assert drift_of(worse, {"dev": DEV}).detected
+    assert not drift_of(replace(worse, **few), {"dev": DEV}).detected
+    assert not drift_of(worse, {"dev": replace(DEV, **few)}).detected
 
 
 def test_scripts_are_counted_whatever_the_width_and_the_form_of_accents():
