@@ -3,7 +3,6 @@
 import json
 import re
 import shutil
-from pathlib import Path
 
 import pytest
 
@@ -19,15 +18,16 @@ def test_the_page_on_training_ends_with_champions_of_the_users_files(followed):
 
 @pytest.mark.skipif(not shutil.which("curl"), reason="the guide calls curl")
 def test_the_guide_prints_what_it_shows_and_ends_with_the_corrected_cut_served(tmp_path):
-    shutil.copy(Path(__file__).parents[1] / "posts.txt", tmp_path)
+    shutil.copy(DOCS / "posts.txt", tmp_path)
     output = shell("".join(commands_of("guide.md")), tmp_path, tmp_path / "log")
-    first, reviewed, verdict, changes = re.findall(r"```text\n(.*?)```", (DOCS / "guide.md").read_text(), re.DOTALL)
-    assert reviewed.replace("洞洞 板", "洞洞板").replace("人才", "人 才") == (tmp_path / "work/review.txt").read_text()
-    assert all(shown in output for shown in (first, verdict, changes))
+    first, drift, reviewed, *rest = re.findall(r"```text\n(.*?)```", (DOCS / "guide.md").read_text(), re.DOTALL)
+    corrected = (tmp_path / "work/review.txt").read_text()
+    assert reviewed != corrected and reviewed.replace(" ", "") == corrected.replace(" ", "")
+    assert [shown for shown in (first, drift, "exit status 1", *rest) if shown not in output] == []
     assert re.findall(r"^(\S+): done", output, re.MULTILINE) == [
         *("segment/fetch", "segment/validate"),
         *("fast/update_fast", "fast/evaluate", "fast/register"),
     ]
-    assert json.loads(re.search(r'\{"predictions".*?\}', output)[0])["predictions"] == [
-        ["洞洞板", "装", "在", "玄关", "。"]
-    ]
+    before, after = map(json.loads, re.findall(r'\{"predictions".*?\}', output))
+    assert before["predictions"] == [["洞洞", "板", "装", "在", "玄关", "。"]]
+    assert (after["predictions"], after["model_version"]) == ([["洞洞板", "装", "在", "玄关", "。"]], "1")
