@@ -48,7 +48,9 @@ def sizes_in(address: str) -> dict[str, int]:
     """The size of each file in a folder, by its path there. A missing folder is empty."""
     with _reaching(address) as (filesystem, path):
         found = filesystem.find(path, detail=True)
-        return {name.removeprefix(path).lstrip("/"): int(about["size"]) for name, about in found.items()}
+        sizes = {name.removeprefix(path).lstrip("/"): int(about["size"]) for name, about in found.items()}
+        sizes.pop("", None)  # some stores keep an entry for the folder itself
+        return sizes
 
 
 def remove_folder(address: str) -> None:

@@ -39,7 +39,7 @@ def test_the_file(workspace, cli, launched, small, file):
     assert cli("experiment", file, "--compile", spec, "--set=cluster.image=judou:1").status == 0
     pipeline, platform = YAML(typ="safe").load_all(spec.read_text())
     task, cells = design.model_kind.task.name, design.cells()
-    assert {name for name in pipeline["root"]["dag"]["tasks"] if "evaluate" in name} == {
+    assert {name for name in pipeline["components"]["comp-exit-handler-1"]["dag"]["tasks"] if "evaluate" in name} == {
         f"evaluate-{design.model_kind.branch}"
     }
     assert "nvidia.com/gpu" in str(platform)

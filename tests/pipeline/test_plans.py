@@ -145,7 +145,7 @@ SHIPPED = {"export", "evaluate", "update", "update_fast"}
         ("data.formats.html", {"validate", "update_fast"}),
         ("text.windows", {*TRAINING, *SHIPPED}),  # reached through a relative import
         # A package runs before its modules.
-        ("runtime.segment", {*TRAINING, *SHIPPED, "validate", "inject_noise", "join_labels", "join_spans"}),
+        ("runtime.segment", {*TRAINING, *SHIPPED, "validate", "inject_noise"}),
     ],
 )
 def test_a_module_is_in_the_digest_of_the_stages_that_use_it(module, expected):

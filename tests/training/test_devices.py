@@ -52,10 +52,11 @@ def test_a_step_reads_no_value_back_from_the_device(encoders, architecture):
     """Tensors on `meta` have no values, so whatever would wait for a GPU raises."""
     settings, batch = tiny.settings(encoders(architecture)), chunks_of(tiny.starter("segment", "train")[0], 4)[:3]
     batch[0] = batch[0]._replace(words=["好"])
-    tagger = new_segmenter(settings.segmenter, ["starter"]).to("meta").train()
+    loss_of = nll_of(tagger := new_segmenter(settings.segmenter, ["starter"]))  # once, before the steps
+    tagger.to("meta").train()
     pretrained = load_pretrained(settings.predictor, "segment", masked_lm=True)
     predictor = Predictor(pretrained.model, pretrained.tokenizer, pretrained.spec, pretrained.mask_id).to("meta")
-    nll_of(tagger)(batch).backward()
+    loss_of(batch).backward()
     torch.nn.functional.cross_entropy(*predictor([(chunk.text, (0, 1)) for chunk in batch])).backward()
     assert all(each.grad.is_meta for each in (*tagger.parameters(), *predictor.parameters()))
 

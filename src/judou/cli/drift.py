@@ -8,8 +8,8 @@ from typer import Argument, Exit, Option
 
 from judou.cli.console import print_json, printable, say
 from judou.cli.options import AsJson, Column, DefaultModel, Encoding
+from judou.data.formats.raw_passages import read_passages
 from judou.data.formats.reading import Format
-from judou.data.passages import read_passages
 from judou.errors import JudouError
 from judou.evaluation.drift import FEWEST_WORDS, Drift, drift_of
 from judou.evaluation.profiles import load_profile

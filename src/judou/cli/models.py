@@ -68,7 +68,7 @@ def diff(
     as_json: AsJson = False,
 ) -> None:
     """Show how many sentences two models treat differently, and the commonest changes."""
-    from judou.data.passages import read_passages
+    from judou.data.formats.raw_passages import read_passages
     from judou.evaluation.differences import differences_on
     from judou.evaluation.tables import change_table
     from judou.loading import load_model

@@ -8,7 +8,7 @@ from typer import Argument, Option
 from judou.cli.console import say
 from judou.cli.options import Column, DefaultModel, Encoding
 from judou.data.corpora import corrections_of, find_corpora
-from judou.data.passages import read_passages
+from judou.data.formats.raw_passages import read_passages
 from judou.errors import JudouError
 from judou.loading import bundle_folder, default_model
 from judou.review.exports import WRITERS, ReviewFormat, label_studio_template

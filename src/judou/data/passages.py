@@ -2,12 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import NamedTuple
 
-from judou.data.formats.reading import Format, filled_documents, read_sentences
-from judou.data.formats.request import Request
-from judou.errors import JudouError
 from judou.tasks.base import Task
 from judou.tasks.sentence import Sentence
 
@@ -22,17 +18,6 @@ class Passage(NamedTuple):
     text: str
     file: str
     line: int
-
-
-def read_passages(
-    path: Path, task: Task, encoding: str = "utf-8", column: str | None = None, file_format: Format | None = None
-) -> list[Passage]:
-    """The passages of a file of raw text, in any format that `data add` reads."""
-    request = Request(task, raw=True, format=file_format, column=column, by_line=True)
-    _, rows = read_sentences(filled_documents(path, encoding, str(path)), request, str(path))
-    if not rows:
-        raise JudouError(f"{path} holds no text.")
-    return list(passages_of(task, rows, " "))
 
 
 def passages_of(task: Task, sentences: Iterable[Sentence], between_words: str) -> Iterator[Passage]:
