@@ -6,10 +6,11 @@ TOOLS ?= /tmp/judou-tools-$(shell id -u)-$(firstword $(shell cksum infra/tools.t
 
 # These need no training and no server.
 QUICK := $(addprefix tests/,text runtime data evaluation review settings)
+TRAINING := $(addprefix tests/,models training experiments launchers compatibility)
 KERNEL := src/judou/runtime/segment/flat/kernel
 SANITIZED := build/sanitized
 
-.PHONY: run check test lint test-quick test-kernel test-dag test-parts test-faults test-infra test-image constraints
+.PHONY: run check test lint test-quick test-kernel test-dag test-training test-parts test-faults test-infra test-image constraints
 
 # Train, score and register the models on the data of this checkout, which is itself a workspace.
 run: $(INSTALLED)
@@ -19,9 +20,10 @@ run: $(INSTALLED)
 check: $(INSTALLED)
 	$(MAKE) --jobs=2 --keep-going --output-sync=target --no-print-directory test-quick lint
 
-# The real DAG mostly waits for one process at a time, so the rest runs beside it.
+# Each suite keeps about one core busy. The longest go first.
 test: $(INSTALLED)
-	$(MAKE) --jobs=2 --keep-going --output-sync=target --no-print-directory test-parts test-dag test-quick test-kernel lint
+	$(MAKE) --jobs=2 --keep-going --output-sync=target --no-print-directory \
+		test-parts test-dag test-training test-quick test-kernel lint
 
 test-quick: $(INSTALLED)
 	$(BIN)/pytest -q $(QUICK)
@@ -39,8 +41,12 @@ test-kernel: $(INSTALLED)
 test-dag: $(INSTALLED)
 	$(BIN)/pytest -q tests/dag tests/install
 
+test-training: $(INSTALLED)
+	$(BIN)/pytest -q $(TRAINING)
+
+# All that no other target names.
 test-parts: $(INSTALLED)
-	$(BIN)/pytest -q $(addprefix --ignore=,$(QUICK)) $(addprefix --ignore=tests/,dag install kernel faults infra image)
+	$(BIN)/pytest -q $(addprefix --ignore=,$(QUICK) $(TRAINING)) $(addprefix --ignore=tests/,dag install kernel faults infra image)
 
 test-faults: $(INSTALLED)
 	$(BIN)/pytest -q tests/faults

@@ -11,6 +11,7 @@ from hypothesis import settings
 os.environ.pop("MLFLOW_TRACKING_URI", None)
 os.environ |= {"HF_HUB_OFFLINE": "1", "OMP_NUM_THREADS": "1"}  # tiny encoders need no hub, and no second thread
 os.environ.pop("KFP_HOST", None)
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # each start in a test's own environment would compile MLflow again
 os.environ.pop("JUDOU_NOTIFY_URL", None)
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 

@@ -51,10 +51,8 @@ def test_a_new_row_reaches_the_run_the_report_the_cluster_and_the_forecast(
 
     assert cli("pipeline", "compile", "-o", "spec.yaml", "--image=judou:1", "--gpu").status == 0
     spec, _ = YAML(typ="safe").load_all(workspace.root / "spec.yaml")
-    assert (
-        "validate-segment"
-        in spec["components"]["comp-exit-handler-1"]["dag"]["tasks"]["count-sets-punctuate"]["dependentTasks"]
-    )
+    tasks = spec["components"]["comp-exit-handler-1"]["dag"]["tasks"]
+    assert "validate-segment" in tasks["count-sets-punctuate"]["dependentTasks"]
     assert "accelerator" in spec["deploymentSpec"]["executors"]["exec-count-sets-punctuate"]["container"]["resources"]
 
     (package / "count_sets.py").write_text(f"{FILE}EDITED = True")

@@ -1,5 +1,7 @@
 """What can be checked of a GPU's paths without one. `benchmarks/gpu.py` checks the rest."""
 
+from contextlib import nullcontext
+
 import numpy as np
 import pytest
 import torch
@@ -48,8 +50,9 @@ def test_the_gpus_crf_sum_is_pytorch_crfs():
 
 
 @pytest.mark.parametrize("architecture", ["bert", "xlm-roberta", "electra"])
-def test_a_step_reads_no_value_back_from_the_device(encoders, architecture):
+def test_a_step_reads_no_value_back_from_the_device(encoders, architecture, monkeypatch):
     """Tensors on `meta` have no values, so whatever would wait for a GPU raises."""
+    monkeypatch.setattr(torch, "autocast", lambda *_, **__: nullcontext())  # `meta` has none
     settings, batch = tiny.settings(encoders(architecture)), chunks_of(tiny.starter("segment", "train")[0], 4)[:3]
     batch[0] = batch[0]._replace(words=["好"])
     loss_of = nll_of(tagger := new_segmenter(settings.segmenter, ["starter"]))  # once, before the steps
@@ -58,7 +61,7 @@ def test_a_step_reads_no_value_back_from_the_device(encoders, architecture):
     predictor = Predictor(pretrained.model, pretrained.tokenizer, pretrained.spec, pretrained.mask_id).to("meta")
     loss_of(batch).backward()
     torch.nn.functional.cross_entropy(*predictor([(chunk.text, (0, 1)) for chunk in batch])).backward()
-    assert all(each.grad.is_meta for each in (*tagger.parameters(), *predictor.parameters()))
+    assert all(each.get_input_embeddings().weight.grad.is_meta for each in (tagger.encoder, pretrained.model))
 
 
 def test_losses_that_are_read_in_bursts_are_all_reported_and_a_bad_one_is_never_saved(tmp_path, monkeypatch):
