@@ -9,6 +9,7 @@ import torch
 import tiny
 from judou import JudouError
 from judou.evaluation.counts import mean_f1
+from judou.models.fast_punctuator.network import PAIR_WIDTH, WORD_WIDTH, Reader
 from judou.models.segmenter.chunks import chunks_of
 from judou.models.segmenter.mrt.predictor import Predictor
 from judou.models.segmenter.training import new_segmenter, nll_of
@@ -62,6 +63,12 @@ def test_a_step_reads_no_value_back_from_the_device(encoders, architecture, monk
     loss_of(batch).backward()
     torch.nn.functional.cross_entropy(*predictor([(chunk.text, (0, 1)) for chunk in batch])).backward()
     assert all(each.get_input_embeddings().weight.grad.is_meta for each in (tagger.encoder, pretrained.model))
+
+
+def test_the_fast_punctuators_lstm_stays_in_fp32_under_autocast():
+    with torch.autocast("cpu", torch.bfloat16):
+        _, memory = Reader(5, 5).read(torch.randn(12, 2, WORD_WIDTH + PAIR_WIDTH), None)
+    assert [each.dtype for each in memory] == [torch.float32] * 2
 
 
 def test_losses_that_are_read_in_bursts_are_all_reported_and_a_bad_one_is_never_saved(tmp_path, monkeypatch):
