@@ -33,7 +33,7 @@ def followed(tmp_path_factory, encoders):
     write_users_files(folder)
     first, *rest = commands_of("training.md")
     workspace = Workspace(Path(shell(f"{first}pwd", folder, folder / "log").splitlines()[-1]))
-    small = ["segmenter.layers=2", "gate.floor.segment=0", "gate.floor.fast=0"]
+    small = ["segmenter.layers=2", "gate.floor.segment=0", "gate.floor.fast=0", "precision=auto"]  # bf16, if it can
     tiny.store_settings(workspace, encoders("bert"), *small)
     (workspace.root / "json.py").write_text("raise SystemExit('a file of the workspace was imported')")
     return workspace, shell("".join(rest), workspace.root, folder / "log")

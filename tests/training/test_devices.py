@@ -9,6 +9,7 @@ import torch
 import tiny
 from judou import JudouError
 from judou.evaluation.counts import mean_f1
+from judou.models.fast_punctuator.export import onnx_graph
 from judou.models.fast_punctuator.network import PAIR_WIDTH, WORD_WIDTH, Reader
 from judou.models.segmenter.chunks import chunks_of
 from judou.models.segmenter.mrt.predictor import Predictor
@@ -65,9 +66,11 @@ def test_a_step_reads_no_value_back_from_the_device(encoders, architecture, monk
     assert all(each.get_input_embeddings().weight.grad.is_meta for each in (tagger.encoder, pretrained.model))
 
 
-def test_the_fast_punctuators_lstm_stays_in_fp32_under_autocast():
+def test_autocast_reaches_neither_the_fast_punctuators_lstm_nor_its_graph():
+    graph = onnx_graph(reader := Reader(5, 5))
     with torch.autocast("cpu", torch.bfloat16):
-        _, memory = Reader(5, 5).read(torch.randn(12, 2, WORD_WIDTH + PAIR_WIDTH), None)
+        _, memory = reader.read(torch.randn(12, 2, WORD_WIDTH + PAIR_WIDTH), None)
+        assert onnx_graph(reader) == graph
     assert [each.dtype for each in memory] == [torch.float32] * 2
 
 

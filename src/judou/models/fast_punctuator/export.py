@@ -55,7 +55,8 @@ def _round_layer(weight: Tensor, bias: Tensor) -> None:
 def onnx_graph(reader: Reader) -> bytes:
     """The content of `model.onnx`."""
     graph, ids = BytesIO(), torch.zeros(3, dtype=torch.long)
-    with warnings.catch_warnings(action="ignore"):
+    # Dev is scored with this graph, under the training's autocast.
+    with warnings.catch_warnings(action="ignore"), torch.autocast("cpu", enabled=False):
         torch.onnx.export(
             _Resumable(reader).eval(),
             (ids, ids.clone(), torch.zeros(STATE_SIZE)),
