@@ -45,7 +45,7 @@ class Reader(nn.Module):
         self, rows: Tensor, memory: tuple[Tensor, Tensor] | None, rounded: Rounding = _unrounded
     ) -> tuple[Tensor, tuple[Tensor, Tensor]]:
         """What is known at each word from the text so far, and the LSTM's memory at the end."""
-        # Under autocast, cuDNN's LSTM takes fp16 with no loss scaling, and oneDNN's fails on AMD's bf16.
+        # Under autocast, cuDNN's LSTM takes fp16 with no loss scaling, and oneDNN's fails on a CPU without bf16.
         with torch.autocast(rows.device.type, enabled=False):
             states, after = self.lstm(rows, memory)
         return rounded(_bounded(self.merge(torch.cat([rows, rounded(states)], -1)))), after
