@@ -86,3 +86,13 @@ def test_an_error_never_exits_as_drift_does(cli, tmp_path, monkeypatch):
     assert outcome.status == 2 and "Upgrade judou" in outcome.err
     monkeypatch.setattr("judou.cli.drift.drift_of", None)
     assert cli("drift", POSTS, "--model", SEGMENTER).status == 2
+
+
+def test_the_review_that_it_suggests_reads_the_file_as_it_did(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "posts.txt").write_text(
+        "".join(f"{n} {line}\n" for n, line in enumerate(POSTS.read_text().splitlines()))
+    )
+    assert "--input-format" in cli("review", "posts.txt", "-o", "review.txt").err
+    suggested = cli("drift", "posts.txt", "--format", "text").err.splitlines()[-1].split()
+    assert suggested[:2] == ["judou", "review"] and cli(*suggested[1:]).status == 0

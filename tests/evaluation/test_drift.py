@@ -13,13 +13,19 @@ DOUBLED = replace(DEV, confidence=92.0, unknown_words=8.0)
 
 def test_the_score_counts_doublings_and_easier_text_is_no_drift():
     assert drift_of(DEV, {"dev": DEV}).score == pytest.approx(0, abs=0.01)
-    assert drift_of(DOUBLED, {"dev": DEV}) == ("dev", pytest.approx(log2(8 / 92 * 96 / 4), abs=0.01), RULE.threshold)
+    assert drift_of(DOUBLED, {"dev": DEV}) == (
+        "dev",
+        "confidence",
+        pytest.approx(log2(8 / 92 * 96 / 4), abs=0.01),
+        RULE.threshold,
+    )
     assert not drift_of(DEV, {"dev": DOUBLED}).detected
 
 
 def test_text_is_compared_with_the_dev_set_that_it_is_nearest_to():
     found = drift_of(DOUBLED, {"news": DEV, "talk": DOUBLED})
     assert found.nearest == "talk" and not found.detected
+    assert drift_of(DEV, {"talk": DOUBLED, "news": DEV}).nearest == "news"
 
 
 def test_new_words_are_drift_even_where_the_model_is_as_sure_as_ever():

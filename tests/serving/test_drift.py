@@ -5,9 +5,9 @@ from functools import partial
 
 import pytest
 
-from judou.builtin import SEGMENTER, builtin_folder
+from judou.builtin import PUNCTUATOR, SEGMENTER, builtin_folder
 from judou.evaluation.profiles import load_profile
-from judou.evaluation.surveys import Surveyor
+from judou.evaluation.surveys import BATCH, Figures, Surveyor
 from judou.serving import watching
 from pages import DOCS
 from services import wait_until
@@ -64,3 +64,13 @@ def test_text_that_there_is_no_room_or_no_time_for_is_dropped(watch, monkeypatch
     monkeypatch.undo()
     watch.read()
     assert watch.findings[0].sentences == 10
+
+
+def test_a_punctuators_figures_do_not_depend_on_how_many_sentences_come_at_once(builtin_punctuator):
+    surveyor = Surveyor(builtin_punctuator, builtin_folder(PUNCTUATOR))
+    lines = [f"hôm nay tôi mua {number} quyển sách rồi" for number in range(BATCH)]
+    watch = watching.Watch(surveyor, {})
+    for line in lines:
+        watch.offer([line])
+        watch.read()
+    assert watch.findings[0] == Figures.of(surveyor.tallies(lines))

@@ -8,6 +8,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
+from judou.evaluation.surveys import BATCH
 from services import wait_until
 
 CHUNKS = ["mai em", "", "đi học không", *["hôm nay trời mưa to nên chúng tôi ở nhà"] * 12, "bạn có đến không"]
@@ -92,4 +93,7 @@ def test_its_words_count_towards_drift_though_they_come_one_at_a_time(stream, se
     with stream() as socket:
         for word in ["привет"] * 50:
             exchange(socket, text=word)
+    with server.client() as client:  # these fill the batch
+        text = "\n".join(f"có {number} quyển sách" for number in range(BATCH))
+        client.post("/invocations?model=punctuator", json={"inputs": [text]}).raise_for_status()
     wait_until(lambda: watched() > before, 30)

@@ -1,5 +1,6 @@
 import shlex
 from collections import Counter
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -55,18 +56,24 @@ def drift(
         )
     found = drift_of(figures, profile)
     new_words = [(word, count) for word, count in unknown.most_common() if len(word) > 1][:top]
-    if as_json:
-        verdict = {"drift": found.detected, "score": found.score, "threshold": found.threshold}
-        sides = {"text": asdict(figures), "dev": {"name": found.nearest} | asdict(profile[found.nearest])}
-        print_json(verdict | sides | {"new_words": [{"word": word, "count": count} for word, count in new_words]})
-    else:
-        print(printable(_report(found, figures, profile[found.nearest], new_words)), flush=True)
+    with suppress(BrokenPipeError):  # typer would exit with 1, which is a verdict
+        _print(found, figures, profile[found.nearest], new_words, as_json)
     if found.detected:
         options = ["--model", reference, *["--encoding", encoding] * (encoding != "utf-8")]
         options += ["--column", column] if column else []
+        options += ["--input-format", file_format] if file_format else []
         say("To pick the sentences that are most worth correcting:")
         say(f"  judou review {shlex.join([str(file), *options])} -o review.txt")
         raise Exit(1)
+
+
+def _print(found: Drift, text: Figures, dev: Figures, new_words: list[tuple[str, int]], as_json: bool) -> None:
+    if as_json:
+        verdict = {"drift": found.detected, "sign": found.sign, "score": found.score, "threshold": found.threshold}
+        sides = {"text": asdict(text), "dev": {"name": found.nearest} | asdict(dev)}
+        print_json(verdict | sides | {"new_words": [{"word": word, "count": count} for word, count in new_words]})
+    else:
+        print(printable(_report(found, text, dev, new_words)), flush=True)
 
 
 def _report(found: Drift, text: Figures, dev: Figures, new_words: list[tuple[str, int]]) -> str:
@@ -75,7 +82,7 @@ def _report(found: Drift, text: Figures, dev: Figures, new_words: list[tuple[str
     rows += [row for row in scripts if max(row[1:]) >= 0.05]
     verdict = "Drift" if found.detected else "No drift"
     lines = [
-        f"{verdict}: the score is {found.score:.2f}, and the threshold {found.threshold:.2f}.",
+        f"{verdict}: the score is {found.score:.2f}, for {found.sign}, and the threshold {found.threshold:.2f}.",
         f"{counted(text.sentences, 'sentence')}, beside the dev text of {found.nearest}:",
         f"  {'':22} {'text':>6} {'dev':>6}",
         *(f"  {name:22} {ours:5.1f}% {theirs:5.1f}%" for name, ours, theirs in rows),

@@ -8,6 +8,7 @@ from typer import Argument, Option, Typer
 
 from judou.cli.console import print_json, print_table, printable, say
 from judou.cli.options import AsJson, Column, Encoding
+from judou.data.formats.reading import Format
 from judou.errors import JudouError
 from judou.models import MODEL_NAMES, model_named
 from judou.tasks import task_of
@@ -63,6 +64,7 @@ def diff(
     after: Annotated[str, Argument(metavar="REF", help="The model that would take its place.")],
     file: Annotated[Path, Argument(metavar="FILE", help="Raw text, in a format that `data add` reads.")],
     top: Annotated[int, Option(min=0, help="Kinds of change to list.")] = 20,
+    file_format: Annotated[Format | None, Option("--format", help="Found from the text if left out.")] = None,
     encoding: Encoding = "utf-8",
     column: Column = None,
     as_json: AsJson = False,
@@ -76,7 +78,7 @@ def diff(
     old, new = load_model(before), load_model(after)
     if (task := task_of(old)) != task_of(new):
         raise JudouError(f"{before} is a {type(old).__name__} and {after} a {type(new).__name__}. Name two of a kind.")
-    found = differences_on(task, old, new, read_passages(file, task, encoding, column), top)
+    found = differences_on(task, old, new, read_passages(file, task, encoding, column, file_format), top)
     if as_json:
         changes = [
             {

@@ -9,6 +9,7 @@ from judou.cli.console import say
 from judou.cli.options import Column, DefaultModel, Encoding
 from judou.data.corpora import corrections_of, find_corpora
 from judou.data.formats.raw_passages import read_passages
+from judou.data.formats.reading import Format
 from judou.errors import JudouError
 from judou.loading import bundle_folder, default_model
 from judou.review.exports import WRITERS, ReviewFormat, label_studio_template
@@ -28,6 +29,7 @@ def review(
     model: DefaultModel = None,
     top: Annotated[int, Option(min=1, help="Sentences to pick.")] = 100,
     output_format: Annotated[ReviewFormat, Option("--format", help="Text to edit, or a labelling tool's.")] = "text",
+    input_format: Annotated[Format | None, Option(help="Of FILE. Found from the text if left out.")] = None,
     encoding: Encoding = "utf-8",
     column: Column = None,
     force: Annotated[bool, Option("--force", help="Replace the output file, with any edits in it.")] = False,
@@ -40,7 +42,10 @@ def review(
     with bundle_folder(default_model("segment") if model is None else model) as folder:
         loaded, has_encoder = load_bundle(folder), read_manifest(folder)["kind"] == "tagger"
     task, workspace = task_of(loaded), Workspace.find()
-    texts = [passage.text for passage in read_passages(file, task, encoding, column)]
+    try:
+        texts = [passage.text for passage in read_passages(file, task, encoding, column, input_format)]
+    except JudouError as error:  # here, --format is that of the output
+        raise JudouError(str(error).replace("--format", "--input-format")) from error
     if len(texts) > (most := max(_MOST_FOR_AN_ENCODER if has_encoder else _MOST_SENTENCES, top)):
         say(f"The model reads a random {most:,} of the {len(texts):,} sentences.")
         texts = Random(0).sample(texts, most)

@@ -27,6 +27,7 @@ class Drift(NamedTuple):
     """A text beside the dev set that it is nearest to."""
 
     nearest: str
+    sign: str  # the figure that the score is of
     score: float
     threshold: float
 
@@ -37,7 +38,9 @@ class Drift(NamedTuple):
 
 def drift_of(text: Figures, profile: Profile, rule: Rule = RULE) -> Drift:
     """Text has drifted only if it has from every dev set."""
-    drifts = (_beside(text, name, dev, rule) for name, dev in profile.items())
+    drifts = [_beside(text, name, dev, rule) for name, dev in profile.items()]
+    if within := [drift for drift in drifts if not drift.detected]:
+        return min(within, key=lambda drift: abs(text.confidence - profile[drift.nearest].confidence))
     return min(drifts, key=_excess)
 
 
@@ -46,9 +49,14 @@ def _beside(text: Figures, name: str, dev: Figures, rule: Rule) -> Drift:
     doubt, doubt_error = _doublings(*_wrong_and_right(text), *_wrong_and_right(dev))
     unknown, unknown_error = _doublings(*_unknown_and_all(text), *_unknown_and_all(dev))
     shift = sum(abs(share - dev.scripts[script]) for script, share in text.scripts.items()) / 2
-    signs = (doubt, doubt_error), (rule.weight * unknown, rule.weight * unknown_error), (shift / _SCRIPT_SHIFT, 0.0)
+    signs = [
+        ("confidence", doubt, doubt_error),
+        ("unknown words", rule.weight * unknown, rule.weight * unknown_error),
+        ("scripts", shift / _SCRIPT_SHIFT, 0.0),
+    ]
     drifts = (
-        Drift(name, round(score, 3), round(max(rule.threshold, rule.errors * error), 3)) for score, error in signs
+        Drift(name, sign, round(score, 3), round(max(rule.threshold, rule.errors * error), 3))
+        for sign, score, error in signs
     )
     return max(drifts, key=_excess)
 

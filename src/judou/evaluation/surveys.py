@@ -22,7 +22,7 @@ Tallies = NDArray[np.float64]
 DOUBT, ANSWERS, UNKNOWN, WORDS, FIRST_SCRIPT = range(5)
 
 _RUN = 10  # passages that are kept together, since neighbours are alike and Vietnamese runs on from one to the next
-_BATCH = 100  # passages that a punctuator reads as one text
+BATCH = 100  # passages that a punctuator reads as one text
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class Surveyor:
     def tallies(self, passages: Sequence[str], new_words: Counter[str] | None = None) -> Tallies:
         """Run the model on the passages. Its unknown words are counted into `new_words`."""
         tallies = np.zeros((len(passages), FIRST_SCRIPT + len(SCRIPTS)))
-        batches = (passages[start : start + _BATCH] for start in range(0, len(passages), _BATCH))
+        batches = (passages[start : start + BATCH] for start in range(0, len(passages), BATCH))
         surveys = (survey for batch in batches for survey in self.task.survey(self._model, batch))
         for row, passage, survey in zip(tallies, passages, surveys, strict=True):
             unknown = [word for word in survey.unlisted if not self._was_trained_on(word)]

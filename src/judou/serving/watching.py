@@ -2,7 +2,6 @@
 
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 from threading import Lock
 from time import perf_counter
 
@@ -11,7 +10,7 @@ import numpy as np
 from judou.data.passages import pieces_of
 from judou.evaluation.drift import FEWEST_WORDS, Drift, drift_of
 from judou.evaluation.profiles import Profile
-from judou.evaluation.surveys import Figures, Surveyor, Tallies
+from judou.evaluation.surveys import BATCH, Figures, Surveyor, Tallies
 
 WINDOW = 1000  # distinct sentences
 TURN = 0.5  # seconds between readings
@@ -23,14 +22,14 @@ _AT_ONCE = 10  # sentences between looks at the clock
 
 
 class Watch:
-    """Of a sentence it keeps only a hash and some counts. Text that there is no time for is dropped."""
+    """Of a sentence that it has read it keeps a hash and some counts. Text that there is no time for is dropped."""
 
     def __init__(self, surveyor: Surveyor, profile: Profile) -> None:
         self.profile, self._surveyor = profile, surveyor
         self.findings: tuple[Figures | None, Drift | None] = None, None
         self._lock, self._pending, self._room = Lock(), list[str](), _MOST_PENDING
         self._window = OrderedDict[int, Tallies]()
-        self._credit = _MOST_CREDIT
+        self._credit, self._unread = _MOST_CREDIT, dict[str, None]()
 
     def offer(self, texts: Iterable[str]) -> None:
         """Take a request's texts, as far as there is room. It is all that a request pays."""
@@ -48,8 +47,8 @@ class Watch:
         self._credit = min(self._credit + _SHARE_OF_TIME * TURN, _MOST_CREDIT)
         if not texts or self._credit <= 0:
             return
-        started, unseen = perf_counter(), self._unseen(texts)
-        while passages := list(islice(unseen, _AT_ONCE)):
+        started = perf_counter()
+        for passages in self._batches(self._unseen(texts)):
             self._add(passages)
             if perf_counter() - started >= self._credit:
                 break
@@ -58,6 +57,20 @@ class Watch:
             can_tell = self.profile and figures.words >= FEWEST_WORDS
             self.findings = figures, drift_of(figures, self.profile) if can_tell else None
         self._credit -= perf_counter() - started
+
+    def _batches(self, passages: Iterable[str]) -> Iterator[list[str]]:
+        """Running text waits for a whole batch, as the profile had: the end of a text is an easy mark."""
+        runs_on = self._surveyor.task.running_text
+        for passage in passages:
+            self._unread[passage] = None
+            if len(self._unread) == (BATCH if runs_on else _AT_ONCE):
+                yield self._take_unread()
+        if self._unread and not runs_on:
+            yield self._take_unread()
+
+    def _take_unread(self) -> list[str]:
+        passages, self._unread = list(self._unread), {}
+        return passages
 
     def _unseen(self, texts: Sequence[str]) -> Iterator[str]:
         """A sentence that comes again, as a probe's does, is recent again but counts once."""
