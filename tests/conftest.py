@@ -110,6 +110,16 @@ def workspace(tmp_path, monkeypatch):
     return made
 
 
+@pytest.fixture
+def texts(monkeypatch):
+    """The messages that the webhook gets."""
+    from services import webhook
+
+    with webhook() as (url, texts):
+        monkeypatch.setenv("JUDOU_NOTIFY_URL", url)
+        yield texts
+
+
 @pytest.fixture(scope="session")
 def corpora():
     folder = Path(os.environ.get("JUDOU_TEST_CORPORA") or Path(__file__).parents[2] / "shared" / "corpora")

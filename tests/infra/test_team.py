@@ -21,7 +21,7 @@ from judou.data.dvc_store import hash_of, recorded_version
 from judou.workspace.adding import Addition, add_corpus
 from kfp_server import run_from_the_pages
 from pods import Pods
-from services import Service, answers, free_port, mlflow_server, webhook
+from services import Service, answers, free_port, mlflow_server
 
 KEYS = {"AWS_ACCESS_KEY_ID": "a-key", "AWS_SECRET_ACCESS_KEY": "a-secret", "AWS_DEFAULT_REGION": "us-east-1"}
 OUTSIDE = "mlflow.team.example"  # only ever a header
@@ -72,13 +72,6 @@ def tracking_uri(s3, postgres, checkout, tmp_path_factory):
     port = free_port()
     with mlflow_server(port, tmp_path_factory.mktemp("mlflow") / "log", *arguments, env=s3):
         yield f"http://127.0.0.1:{port}"
-
-
-@pytest.fixture
-def texts(monkeypatch):
-    with webhook() as (url, texts):
-        monkeypatch.setenv("JUDOU_NOTIFY_URL", url)
-        yield texts
 
 
 @pytest.mark.parametrize(("origin", "status"), [(f"https://{OUTSIDE}", 200), ("https://other.example", 403)])

@@ -22,13 +22,6 @@ TRAIN = "fast_punctuate/train_fast_punctuator"
 
 
 @pytest.fixture
-def texts(monkeypatch):
-    with webhook() as (url, texts):
-        monkeypatch.setenv("JUDOU_NOTIFY_URL", url)
-        yield texts
-
-
-@pytest.fixture
 def pods(server, workspace, encoders, monkeypatch):
     shutil.rmtree(workspace.data / "segment")
     tiny.store_settings(workspace, encoders("bert"))
