@@ -11,7 +11,7 @@ from judou.pipeline.endings import failure_from, read_ending
 from judou.pipeline.notifying import message_for, send
 from judou.pipeline.records import PAGE
 from judou.pipeline.run_spec import RunSpec
-from judou.registry.store import store_fault
+from judou.registry.store import store_fault_behind
 from judou.registry.tracking import Tracking
 from judou.workspace import Workspace
 
@@ -33,7 +33,7 @@ def telling_of_no_start(url: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        if url and (store_fault(error.__cause__ or error) or store_fault(error)):
+        if url and store_fault_behind(error):
             send(url, f"judou's run could not start. {failure_from('resolve', error).public_cause}", _warn)
         raise
 

@@ -2,15 +2,14 @@ import shlex
 from collections import Counter
 from contextlib import suppress
 from dataclasses import asdict
-from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Exit, Option
 
 from judou.cli.console import print_json, printable, say
 from judou.cli.options import AsJson, Column, DefaultModel, Encoding
+from judou.cli.raw_text import RawFile, RawFormat
 from judou.data.formats.raw_passages import read_passages
-from judou.data.formats.reading import Format
 from judou.errors import JudouError
 from judou.evaluation.drift import FEWEST_WORDS, Drift, drift_of
 from judou.evaluation.profiles import load_profile
@@ -25,10 +24,10 @@ _MOST_CHARACTERS, _MOST_FOR_AN_ENCODER = 2_000_000, 40_000
 
 
 def drift(
-    file: Annotated[Path, Argument(metavar="FILE", help="Raw text, in a format that `data add` reads.")],
+    file: RawFile,
     model: DefaultModel = None,
     top: Annotated[int, Option(min=0, help="New words to list.")] = 10,
-    file_format: Annotated[Format | None, Option("--format", help="Found from the text if left out.")] = None,
+    file_format: RawFormat = None,
     encoding: Encoding = "utf-8",
     column: Column = None,
     as_json: AsJson = False,

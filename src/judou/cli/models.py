@@ -8,7 +8,7 @@ from typer import Argument, Option, Typer
 
 from judou.cli.console import print_json, print_table, printable, say
 from judou.cli.options import AsJson, Column, Encoding
-from judou.data.formats.reading import Format
+from judou.cli.raw_text import RawFile, RawFormat
 from judou.errors import JudouError
 from judou.models import MODEL_NAMES, model_named
 from judou.tasks import task_of
@@ -62,9 +62,9 @@ def export(
 def diff(
     before: Annotated[str, Argument(metavar="REF", help="The model in use.")],
     after: Annotated[str, Argument(metavar="REF", help="The model that would take its place.")],
-    file: Annotated[Path, Argument(metavar="FILE", help="Raw text, in a format that `data add` reads.")],
+    file: RawFile,
     top: Annotated[int, Option(min=0, help="Kinds of change to list.")] = 20,
-    file_format: Annotated[Format | None, Option("--format", help="Found from the text if left out.")] = None,
+    file_format: RawFormat = None,
     encoding: Encoding = "utf-8",
     column: Column = None,
     as_json: AsJson = False,

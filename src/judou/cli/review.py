@@ -3,10 +3,11 @@ from pathlib import Path
 from random import Random
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from judou.cli.console import say
 from judou.cli.options import Column, DefaultModel, Encoding
+from judou.cli.raw_text import RawFile
 from judou.data.corpora import corrections_of, find_corpora
 from judou.data.formats.raw_passages import read_passages
 from judou.data.formats.reading import Format
@@ -24,7 +25,7 @@ _MOST_SENTENCES, _MOST_FOR_AN_ENCODER = 200_000, 3000
 
 
 def review(
-    file: Annotated[Path, Argument(metavar="FILE", help="Raw text, in a format that `data add` reads.")],
+    file: RawFile,
     output: Annotated[Path, Option("--output", "-o", metavar="OUT", help="The file to write.")],
     model: DefaultModel = None,
     top: Annotated[int, Option(min=1, help="Sentences to pick.")] = 100,

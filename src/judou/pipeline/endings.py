@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from judou.errors import JudouError, without_passwords
-from judou.registry.store import store_fault
+from judou.registry.store import store_fault_behind
 from judou.registry.tracking import PIPELINE, Tracking
 
 NEWS_TAG = "news"  # of a `register` run: what the gate decided, with no corpus text
@@ -51,7 +51,7 @@ def failure_from(stage: str, error: BaseException) -> Failure:
     """Describe a stage's error. judou's messages quote corpus text, and another library's may hold it anywhere."""
     if isinstance(error, WorkerFailed):
         cause, public = error.failure.cause, error.failure.public_cause
-    elif fault := store_fault(error.__cause__ or error) or store_fault(error):
+    elif fault := store_fault_behind(error):
         cause, public = str(error) if isinstance(error, JudouError) else fault, "The MLflow store failed."
     elif isinstance(error, JudouError):
         cause = str(error)

@@ -71,6 +71,11 @@ def store_fault(error: BaseException) -> str:
     return f"The MLflow store failed: {cause} Check MLFLOW_TRACKING_URI, and that the tracking server is up."
 
 
+def store_fault_behind(error: BaseException) -> str:
+    """The same, also where another error was raised from the store's."""
+    return store_fault(error.__cause__ or error) or store_fault(error)
+
+
 def _follow_move(database: Path, old: str, new: str) -> None:
     """MLflow stores absolute paths and has no call to change them, so a moved workspace would lose its models."""
     with closing(sqlite3.connect(database)) as connection, connection:
