@@ -85,6 +85,10 @@ def test_the_fast_bundle_has_no_number_no_address_and_no_rare_word(fast):
     assert "xyzabc" not in str(fast.spec).lower()
 
 
+def test_the_fast_punctuator_reads_an_eth_as_the_letter_that_it_looks_like(fast):
+    assert fast.tokenizer.encode("ði").tokens == ["đi"]
+
+
 def test_the_exported_graph_follows_torch_and_looks_no_further_ahead():
     torch.manual_seed(0)
     reader, random = Reader(20, 1).eval(), np.random.default_rng(0)

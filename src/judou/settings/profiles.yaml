@@ -73,6 +73,7 @@ common:
     pairs: 200000
     dropout: 0.3
     repeats: 4
+    end_on: []
     mark_biases: [0, 0.5, 0.75, 1, 1.25, 1.5]
     evaluations: 3
     dev_size: 50000

@@ -10,5 +10,6 @@ class FastPunctuatorSettings(TrainSettings):
     pairs: int = Field(ge=0, description="Most pairs of syllables that have a table row.")
     dropout: float = Field(ge=0, lt=1, description="Share of the pairs that are hidden in training.")
     repeats: int = Field(ge=1, description="Most times that a small corpus is read in an epoch, beside a large one.")
+    end_on: list[str] = Field(description="Small corpora, most like your text, to read again as the training ends.")
     mark_biases: list[float] = Field(min_length=1, description="Amounts to take off O's score. Dev picks one.")
     dev_size: int | None = Field(ge=1, description="Most syllables of each dev set scored in training.")

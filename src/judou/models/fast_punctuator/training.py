@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import torch
@@ -13,6 +14,7 @@ from judou.data.sentences import TextSet, can_judge
 from judou.models.fast_punctuator.export import STATE_SIZE, onnx_graph
 from judou.models.fast_punctuator.network import Reader
 from judou.models.fast_punctuator.optimizer import MuonAdamW
+from judou.models.fast_punctuator.schedule import LENGTH, batches_of
 from judou.models.fast_punctuator.settings import FastPunctuatorSettings
 from judou.models.fast_punctuator.vocabulary import END_ID, START_ID, UNKNOWN_ID, choose_pairs, choose_syllables
 from judou.models.punctuation.loss import CASE_WEIGHT, case_loss
@@ -25,10 +27,8 @@ from judou.training.batches import sent
 from judou.training.checkpoints import TrainState
 from judou.training.loop import TrainContext, train
 
-_LENGTH = 96  # words of an example, which starts where a sentence does
 _ENDING = 0.15  # of the examples end with their last whole sentence, as users' texts do
 _HIDDEN_WORDS = 0.01
-_BALANCE = 0.4  # a corpus is repeated by this power of how much smaller it is than the largest
 _UNBROKEN = 2**31  # as a window: the network reads a text of any length
 
 
@@ -86,7 +86,8 @@ def train_fast_punctuator(
     def on_dev(graph: bytes) -> tuple[Spec, float]:
         return tuned(spec, tokenizer, RecurrentNetwork(spec, graph, pairs), dev, biases)
 
-    batches = _batches(line.edges, offsets, settings, np.random.default_rng(context.seed))
+    stretches = {prose.name: range(*ends) for prose, ends in zip(corpora, pairwise(offsets), strict=True)}
+    batches = batches_of(stretches, line.edges, settings, np.random.default_rng(context.seed))
     state = train(
         reader,
         batches,
@@ -103,25 +104,10 @@ def train_fast_punctuator(
 
 def _examples(line: _Line, starts: Ids, random: np.random.Generator) -> tuple[Ids, Ids, NDArray[np.bool_]]:
     """The (time, batch) ids with the start before them, the places of the scored words, and which words those are."""
-    places = starts + np.arange(_LENGTH + LOOKAHEAD)[:, None]
-    last_edges = line.edges[line.edges.searchsorted(starts + _LENGTH, "right") - 1]
+    places = starts + np.arange(LENGTH + LOOKAHEAD)[:, None]
+    last_edges = line.edges[line.edges.searchsorted(starts + LENGTH, "right") - 1]
     ends = np.where((random.random(len(starts)) < _ENDING) & (last_edges > starts), last_edges, len(line.ids))
     ids = np.where(random.random(places.shape) < _HIDDEN_WORDS, UNKNOWN_ID, line.ids.take(places, mode="clip"))
     ids = np.vstack([np.full(len(starts), START_ID), np.where(places < ends, ids, END_ID)])
-    scored = places[:_LENGTH] < ends
-    return ids, places[:_LENGTH][scored], scored
-
-
-def _batches(edges: Ids, offsets: Ids, settings: FastPunctuatorSettings, random: np.random.Generator) -> list[Ids]:
-    """Where each step's examples start. Each reading of a corpus cuts it elsewhere."""
-    sizes, epochs = np.diff(offsets), []
-    repeats = np.minimum(((sizes.max() / sizes) ** _BALANCE).round(), settings.repeats).astype(int)
-    for _ in range(settings.epochs):
-        wanted = [
-            np.arange(start - random.integers(_LENGTH), stop, _LENGTH).clip(start)
-            for start, stop, times in zip(offsets, offsets[1:], repeats, strict=False)
-            for _ in range(times)
-        ]
-        epochs.append(random.permutation(edges[edges.searchsorted(np.concatenate(wanted), "right") - 1]))
-    starts = np.concatenate(epochs)
-    return np.array_split(starts, min(len(starts), -(-len(starts) * _LENGTH // settings.batch_tokens)))
+    scored = places[:LENGTH] < ends
+    return ids, places[:LENGTH][scored], scored

@@ -34,7 +34,9 @@ _FEWEST_FOR_A_PAIR = 3
 def choose_syllables(corpora: Sequence[Prose], most: int) -> tuple[Tokenizer, list[Ids]]:
     """A tokenizer that gives each syllable one id, and each corpus as those ids."""
     tones = (normalizers.Replace(Regex(f"(?<!q){old}$"), new) for old, new in _TONES.items())
-    normalizer = normalizers.Sequence([normalizers.Replace(Regex(rf"^(?!{NUMBER}$).*\d.*$"), _CODE), *tones])
+    codes = normalizers.Replace(Regex(rf"^(?!{NUMBER}$).*\d.*$"), _CODE)
+    eth = normalizers.Replace("ð", "đ")  # its capital looks like Đ, and older texts have it in that place
+    normalizer = normalizers.Sequence([codes, eth, *tones])
     forms = [[normalizer.normalize_str(model_view(core)) for core in prose.cores] for prose in corpora]
     counts = sum((prose.sentence_counts(own) for prose, own in zip(corpora, forms, strict=True)), Counter[str]())
     common = [form for form, count in counts.most_common() if count >= FEWEST_SENTENCES and _is_listable(form)]

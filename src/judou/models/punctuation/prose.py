@@ -22,6 +22,7 @@ _NO_MARK = LABELS.index("O")
 class Prose:
     """The arrays are by spoken word, except `starts`."""
 
+    name: str
     cores: list[str]  # the different words, as typed
     words: NDArray[np.int32]  # places in `cores`
     tags: NDArray[np.int8]
@@ -45,7 +46,8 @@ class Prose:
         starts = before[np.cumsum([0, *(each.size for each in sentences[:-1])])]
         first: dict[int, int] = {}
         is_repeat = [first.setdefault(hash(tuple(each.words)), n) != n for n, each in enumerate(sentences)]
-        return cls([word.core for word in read], words[spoken], kept, cases[spoken], starts, np.array(is_repeat))
+        cores = [word.core for word in read]
+        return cls(text.corpus, cores, words[spoken], kept, cases[spoken], starts, np.array(is_repeat))
 
     @property
     def has_case(self) -> bool:
