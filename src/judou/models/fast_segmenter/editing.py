@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from judou.models.fast_segmenter.vocabulary import spelled_keys
 from judou.models.fast_segmenter.word_lists import IDEOGRAPH, Levels, is_listable
 from judou.runtime.segment.flat.features import LETTER_BITS, UNKNOWN, Keys, Vocabulary
-from judou.runtime.segment.flat.spec import KEPT_WHOLE, LEVEL_MASK, LONGEST_WORD, SPLIT
+from judou.runtime.segment.flat.spec import KEPT_WHOLE, LEVEL_MASK, SPLIT
 from judou.runtime.segment.flat.weights import FlatWeights
 from judou.tasks.correction import Correction
 from judou.text.codes import Flags, codes_of, plane_flags
@@ -54,12 +55,7 @@ def is_kept_whole(known: Vocabulary, words: Sequence[str]) -> Flags:
 
 def word_keys(known: Vocabulary, words: Sequence[str]) -> Keys:
     """The key of each word of two or more letters that the list can hold, and 0 for any other."""
-    listable = [word if len(word) > 1 and is_listable(word) else "" for word in words]
-    codes = np.array(listable, f"U{LONGEST_WORD}").view(np.uint32).reshape(-1, LONGEST_WORD)
-    keys = np.zeros(len(codes), np.uint64)
-    for column in codes.T:
-        keys = np.where(column != 0, keys << LETTER_BITS | known.alphabet[column], keys)
-    return keys * (known.alphabet[codes] > UNKNOWN).all(1, where=codes != 0)
+    return spelled_keys([word if len(word) > 1 and is_listable(word) else "" for word in words], known.alphabet)
 
 
 def with_pairs(weights: FlatWeights, pairs: NDArray[np.uint32]) -> FlatWeights:

@@ -60,12 +60,18 @@ def choose_vocabulary(parts: Iterable[SoftLabels], listed: Levels, most_pairs: i
     return Vocabulary(alphabet, single_levels, trained_letters, kept_pairs, word_keys << np.uint64(8) | word_bytes)
 
 
-def _listed_keys(listed: Levels, alphabet: Letters) -> tuple[Keys, Bytes]:
-    codes = np.array(list(listed), f"U{LONGEST_WORD}").view(np.uint32).reshape(-1, LONGEST_WORD)
-    keys, has_letters = np.zeros(len(codes), np.uint64), (alphabet[codes] > UNKNOWN).all(1, where=codes != 0)
+def spelled_keys(words: list[str], alphabet: Letters) -> Keys:
+    """The key of each listable word, and 0 for one with a letter that the alphabet lacks."""
+    codes = np.array(words, f"U{LONGEST_WORD}").view(np.uint32).reshape(-1, LONGEST_WORD)
+    keys = np.zeros(len(codes), np.uint64)
     for column in codes.T:
         keys = np.where(column != 0, keys << LETTER_BITS | alphabet[column], keys)
-    return keys[has_letters], np.fromiter(listed.values(), np.uint8)[has_letters]
+    return keys * (alphabet[codes] > UNKNOWN).all(1, where=codes != 0)
+
+
+def _listed_keys(listed: Levels, alphabet: Letters) -> tuple[Keys, Bytes]:
+    keys = spelled_keys(list(listed), alphabet)
+    return keys[keys > 0], np.fromiter(listed.values(), np.uint8)[keys > 0]
 
 
 def _text_words(parts: Iterable[SoftLabels], alphabet: Letters, listed: Keys) -> Iterator[tuple[Keys, Bytes]]:
