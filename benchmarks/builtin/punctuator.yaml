@@ -2,4 +2,4 @@
 format_version: 1
 profile: cpu
 precision: fp32
-fast_punctuator: {epochs: 2, dropout: 0.15, evaluations: 1, dev_size: 20000}
+fast_punctuator: {epochs: 2, dropout: 0.15, end_on: [dialogue, news], evaluations: 1, dev_size: 20000}

@@ -1,4 +1,4 @@
-"""Rebuilds builtin:punctuator from the starter data and a folder of open text.
+"""Rebuilds builtin:punctuator from the starter data, the text in prose/ and a folder of open text.
 
 The folder has `vi/NAME.txt.xz` for each prose of sources.yaml, with a paragraph a line. The new bundle is written to
 WORKSPACE/punctuator.
@@ -10,19 +10,28 @@ from pathlib import Path
 
 from rebuild import HERE, lines_of, run_and_export
 
-from judou.data.manifest import Manifest
+from judou.data.manifest import Holdout, Manifest
+from judou.workspace import Workspace
 from judou.workspace.adding import Addition, add_corpus
 from judou.workspace.setting_up import STARTER, init_workspace
 from judou.yaml_files import parse_yaml
 
 EVERY = {"law": 20}  # statutes are formulaic, so one line in so many is enough
-OWN = "punctuate/starter-prose"
+STARTER_PROSE = "punctuate/starter-prose"
+OWN = {"source": "judou's own prose: model-written, about fictional people and events.", "terms": "MIT"}
+OWN_HOLDOUT = Holdout(dev=0.04, test=0.01)  # the usual fifth is too much of text so scarce
 
 
 def write_prose(folder: Path, name: str, scratch: Path) -> Path:
     lines = lines_of(folder / "vi" / f"{name}.txt.xz")[:: EVERY.get(name, 1)]
     (file := scratch / "text.txt").write_text("\n".join(lines), "utf-8")
     return file
+
+
+def add_own_prose(workspace: Workspace, folder: Path) -> None:
+    add_corpus(workspace, Addition(folder.name, "punctuate", {"train": folder}, Manifest(files=[], **OWN), "text"))
+    corpus = workspace.data / "punctuate" / folder.name
+    Manifest.read(corpus).model_copy(update={"holdout": OWN_HOLDOUT}).write(corpus)
 
 
 def main() -> None:
@@ -35,7 +44,9 @@ def main() -> None:
         with workspace.scratch() as scratch:
             file = write_prose(arguments.folder, name, scratch)
             add_corpus(workspace, Addition(name, "punctuate", {"train": file}, Manifest(files=[], **credit), "text"))
-    shutil.copytree(STARTER / OWN, workspace.data / OWN)  # the first real corpus has replaced it
+    for folder in sorted((HERE / "prose").iterdir()):
+        add_own_prose(workspace, folder)
+    shutil.copytree(STARTER / STARTER_PROSE, workspace.data / STARTER_PROSE)  # the first real corpus has replaced it
     shutil.copyfile(HERE / "punctuator.yaml", workspace.settings_file)
     run_and_export(workspace, "punctuator-fast", "punctuator")
 
