@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from rebuild import HERE
-from rebuild_punctuator import write_prose
+from rebuild_punctuator import OWN_HOLDOUT, OWN_PROSE, write_prose
 
 from judou.builtin import PUNCTUATOR, SEGMENTER, builtin_folder, gold_folder
 from judou.data.corpora import Corpus, find_corpora
@@ -33,12 +33,18 @@ def segmenter_corpora(_: Path) -> Iterator[Corpus]:
 
 def punctuator_corpora(folder: Path) -> Iterator[Corpus]:
     yield from find_corpora(STARTER, "punctuate")
+    for own in OWN_PROSE:
+        yield prose_corpus(own.name, own, OWN_HOLDOUT)
     for name in parse_yaml(HERE / "sources.yaml")["prose"]:
         with TemporaryDirectory() as scratch:
-            sentences = read_file(write_prose(folder, name, Path(scratch)), "punctuate", "text")[1]
-        share, file = holdout_share(len(sentences)), CorpusFile(name="text.txt", split="train", format="text")
-        manifest = Manifest(files=[file], holdout=Holdout(dev=share, test=share))
-        yield Corpus("punctuate", Path(name), manifest, {file.name: sentences})
+            yield prose_corpus(name, write_prose(folder, name, Path(scratch)))
+
+
+def prose_corpus(name: str, path: Path, holdout: Holdout | None = None) -> Corpus:
+    sentences = read_file(path, "punctuate", "text")[1]
+    share, file = holdout_share(len(sentences)), CorpusFile(name="text.txt", split="train", format="text")
+    manifest = Manifest(files=[file], holdout=holdout or Holdout(dev=share, test=share))
+    return Corpus("punctuate", Path(name), manifest, {file.name: sentences})
 
 
 def held_out(corpora: Iterator[Corpus]) -> list[TextSet]:

@@ -18,7 +18,8 @@ from judou.yaml_files import parse_yaml
 
 EVERY = {"law": 20}  # statutes are formulaic, so one line in so many is enough
 STARTER_PROSE = "punctuate/starter-prose"
-OWN = {"source": "judou's own prose: model-written, about fictional people and events.", "terms": "MIT"}
+OWN_PROSE = sorted((HERE / "prose").iterdir())
+OWN_CREDIT = {"source": "judou's own prose: model-written, about fictional people and events.", "terms": "MIT"}
 OWN_HOLDOUT = Holdout(dev=0.04, test=0.01)  # the usual fifth is too much of text so scarce
 
 
@@ -29,7 +30,8 @@ def write_prose(folder: Path, name: str, scratch: Path) -> Path:
 
 
 def add_own_prose(workspace: Workspace, folder: Path) -> None:
-    add_corpus(workspace, Addition(folder.name, "punctuate", {"train": folder}, Manifest(files=[], **OWN), "text"))
+    credited = Manifest(files=[], **OWN_CREDIT)
+    add_corpus(workspace, Addition(folder.name, "punctuate", {"train": folder}, credited, "text"))
     corpus = workspace.data / "punctuate" / folder.name
     Manifest.read(corpus).model_copy(update={"holdout": OWN_HOLDOUT}).write(corpus)
 
@@ -44,7 +46,7 @@ def main() -> None:
         with workspace.scratch() as scratch:
             file = write_prose(arguments.folder, name, scratch)
             add_corpus(workspace, Addition(name, "punctuate", {"train": file}, Manifest(files=[], **credit), "text"))
-    for folder in sorted((HERE / "prose").iterdir()):
+    for folder in OWN_PROSE:
         add_own_prose(workspace, folder)
     shutil.copytree(STARTER / STARTER_PROSE, workspace.data / STARTER_PROSE)  # the first real corpus has replaced it
     shutil.copyfile(HERE / "punctuator.yaml", workspace.settings_file)
