@@ -18,7 +18,7 @@ from judou.yaml_files import parse_yaml
 
 EVERY = {"law": 20}  # statutes are formulaic, so one line in so many is enough
 STARTER_PROSE = "punctuate/starter-prose"
-OWN_PROSE = sorted((HERE / "prose").iterdir())
+OWN_PROSE = [HERE / "prose/dialogue", HERE / "prose/news"]
 OWN_CREDIT = {"source": "judou's own prose: model-written, about fictional people and events.", "terms": "MIT"}
 OWN_HOLDOUT = Holdout(dev=0.04, test=0.01)  # the usual fifth is too much of text so scarce
 

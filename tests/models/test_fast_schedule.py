@@ -4,8 +4,11 @@ import numpy as np
 import pytest
 
 import tiny
+from judou.data.corpora import find_corpora
 from judou.errors import JudouError
 from judou.models.fast_punctuator.schedule import LENGTH, batches_of
+from judou.pipeline.selecting import can_train
+from judou.workspace.setting_up import STARTER
 
 CORPORA = {"large": range(1000 * LENGTH), "small": range(1000 * LENGTH, 1020 * LENGTH)}
 
@@ -29,6 +32,7 @@ def test_a_corpus_to_end_on_is_read_once_an_epoch_and_eight_times_among_the_last
     assert 0.2 < small[-500:-250].mean() < 0.4 and 0.2 < small[-250:].mean() < 0.4
 
 
-def test_an_unknown_corpus_to_end_on_is_refused(encoders):
-    with pytest.raises(JudouError, match=r"end_on names smal, .* large, small"):
-        is_small(encoders, "fast_punctuator.end_on=[smal]")
+def test_an_unknown_corpus_to_end_on_is_refused_before_the_run_starts(encoders):
+    settings = tiny.settings(encoders("bert"), "fast_punctuator.end_on=[starter]")
+    with pytest.raises(JudouError, match=r"end_on names starter, .* Choose from: starter-prose\."):
+        can_train("punctuate", find_corpora(STARTER, "punctuate"), settings, print)

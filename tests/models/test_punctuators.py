@@ -79,6 +79,18 @@ def test_an_interrupted_fast_training_ends_with_the_same_weights(encoders, tmp_p
     assert graph("broken") == graph("whole")
 
 
+@pytest.mark.parametrize("end_on", ["[]", "[str]"])
+def test_dev_may_choose_an_earlier_checkpoint_unless_there_is_a_corpus_to_end_on(encoders, tmp_path, end_on):
+    changes = ("evaluations=2", "epochs=2", "batch_tokens=2000", f"end_on={end_on}")
+    fit = tiny.settings(encoders("bert"), *(f"fast_punctuator.{each}" for each in changes)).fast_punctuator
+    dev = prose("dev", 40)
+    unlearnable = dev.with_sentences(each.with_gold([*["O"] * (each.size - 2), "COLON", "O"]) for each in dev.sentences)
+    state = train_fast_punctuator(
+        [Prose.of(prose("train", 300))], [unlearnable], fit, tiny.train_context(tmp_path)
+    ).state
+    assert (state.best_step == state.step) == (end_on != "[]")
+
+
 def test_the_fast_bundle_has_no_number_no_address_and_no_rare_word(fast):
     held = f"{fast.tokenizer.to_str()} {fast.spec}".lower()
     assert "nhưng" in held and not any(word.lower() in held for word in PRIVATE[:3])

@@ -7,6 +7,7 @@ from judou.data.dvc_store import object_store
 from judou.data.past_versions import past_corpora
 from judou.errors import JudouError
 from judou.models import model_named
+from judou.models.fast_punctuator import FAST_PUNCTUATOR
 from judou.models.segmenter.domains import corpora_to_adapt_to
 from judou.pipeline.run_spec import RunSpec
 from judou.settings.schema import Settings
@@ -58,6 +59,8 @@ def can_train(task: TaskName, corpora: list[Corpus], settings: Settings, say: Sa
         )
     if TASKS[task].uses_raw_text and settings.adaptation.method != "none":
         corpora_to_adapt_to(with_raw_text(corpora), settings.adaptation.corpora)
+    if task == FAST_PUNCTUATOR.task.name:
+        settings.fast_punctuator.check_corpora([corpus.name for corpus in corpora if corpus.manifest.trains])
     return True
 
 

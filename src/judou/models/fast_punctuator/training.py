@@ -95,7 +95,7 @@ def train_fast_punctuator(
         lambda: on_dev(onnx_graph(reader))[1],
         settings,
         context,
-        can_judge(dev),
+        dev_decides=can_judge(dev) and not settings.end_on,  # an earlier checkpoint would lack the ending
         make_optimizer=MuonAdamW,
     )
     graph = onnx_graph(reader)
