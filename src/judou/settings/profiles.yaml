@@ -131,7 +131,7 @@ cpu:
   label: {budget: 3000000}
   student: {epochs: 8, batch_tokens: 2500, gold_share: 0.25}
   punctuator:
-    {frozen_layers: 4, epochs: 4, learning_rate: 1.0e-4, batch_tokens: 520, budget: 300000,
+    {frozen_layers: 2, epochs: 5, learning_rate: 1.0e-4, batch_tokens: 520, budget: 300000,
      evaluations: 2, dev_size: 15000}
   fast_punctuator: {epochs: 4, batch_tokens: 8000}
 
